@@ -1,0 +1,3 @@
+from wpcore.companion.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,59 @@
+"""Settings for numba, and three primitives written so that it can vectorise them.
+
+The C library's exp and tanh take one number at a time, and would be most of the cost of training
+the network. Ours are accurate to a few units of rounding: relative for exp, absolute for tanh.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numba
+import numpy as np
+
+from wpcore._checks import Array
+
+Kernel = Callable[..., Any]
+
+
+def _compiler(*fastmath: str, **options: bool) -> Callable[[Kernel], Kernel]:
+    # No cache on disk: numba's does not notice an edit to a function in another file. Kernels
+    # allocate nothing, so they do without reference counts (`_nrt`), which cost more than a step.
+    common: dict[str, Any] = {"nogil": True, "no_cfunc_wrapper": True, "_nrt": False}
+    return numba.njit(error_model="numpy", fastmath=set(fastmath), **(common | options))
+
+
+jit = _compiler()
+#: For a scalar function inside a loop that should vectorise. Multiply-adds may be fused.
+inline = _compiler("contract", forceinline=True)
+
+LN2_HIGH, LN2_LOW = 0.693147180369123816490, 1.90821492927058770002e-10  # k * LN2_HIGH is exact
+TAYLOR = np.array([1 / math.factorial(n) for n in range(13, -1, -1)])
+
+
+@_compiler("contract", "reassoc")
+def dot(a: Array, b: Array) -> float:
+    """A dot product that, unlike BLAS's, does not depend on the number of threads."""
+    total = 0.0
+    for i in range(a.size):
+        total += a[i] * b[i]
+    return total
+
+
+@inline
+def exp(x: float) -> float:
+    """2^k e^r with |r| <= ln(2) / 2. The result saturates at exp(-708) and exp(709)."""
+    x = -708.0 if x < -708.0 else x
+    x = 709.0 if x > 709.0 else x
+    k = np.rint(x * (1 / LN2_HIGH))
+    r = (x - k * LN2_HIGH) - k * LN2_LOW
+    series = 0.0
+    for n in range(14):
+        series = series * r + TAYLOR[n]
+    exponent_bits = np.float64(k + (2.0**52 + 1023)).view(np.int64) << 52
+    return float(series * np.int64(exponent_bits).view(np.float64))
+
+
+@inline
+def tanh(x: float) -> float:
+    return 1 - 2 / (exp(2 * x) + 1)

@@ -1,0 +1,66 @@
+"""The closed-form averages, rearranged so that no digits cancel in float64.
+
+Each function returns <fu>, <fw> and <f^2>, where v = R u + s w and s = sqrt(1 - R^2). The forms
+as printed are in `printed.py`; the tests compare the two in high precision.
+"""
+
+import numpy as np
+from scipy.special import betainc, erf, gammainc, ndtr
+
+from wpcore._checks import Array
+
+Moments = tuple[Array, Array, Array]
+
+PHI0 = 1 / np.sqrt(2 * np.pi)  # the normal density at 0
+REACH = 9.5  # past this many standard deviations a Gaussian is below 1e-19 of its peak
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(32)
+_NODES, _WEIGHTS = (_NODES + 1) / 2, _WEIGHTS / 2
+
+
+def hebb(R: Array, s: Array, eta: float) -> Moments:
+    """Eq. 10."""
+    return 2 * PHI0 * eta * R, 2 * PHI0 * eta * s, np.full_like(R, eta**2)
+
+
+def perceptron(R: Array, s: Array, eta: float) -> Moments:
+    """Eq. 11, with 1 - R = 2 sin^2(theta / 2)."""
+    theta = np.arctan2(s, R)
+    return -2 * PHI0 * eta * np.sin(theta / 2) ** 2, PHI0 * eta * s, eta**2 * theta / np.pi
+
+
+def adatron(R: Array, s: Array, eta: float) -> Moments:
+    """Eqs. 12-13. (theta - R s) / pi is the integral of 2 sin^2 / pi, an incomplete beta."""
+    A = betainc(1.5, 1.5, np.sin(np.arctan2(s, R) / 2) ** 2)
+    return -eta * A, eta * s**2 / np.pi, eta**2 * A
+
+
+def wp(R: Array, s: Array, a: Array, k: float) -> Moments:
+    """Eqs. 17-19, with a = c / l and k = eta / 2c.
+
+    Eq. 17 is 2k times the integral of u E(R u / s) Du over (0, a), where E = 1 - 2H. Its
+    integrand has one sign, and E is sgn R beyond u = REACH * s.
+    """
+    x, u, Du, Ru_s = _near_zero(R, s, a)
+    near = (Du * u * erf(Ru_s / np.sqrt(2))).sum(axis=-1)
+    b = np.minimum(a, REACH * s)
+    far = -np.sign(R) * PHI0 * np.exp(-(b**2) / 2) * np.expm1((b - a) * (b + a) / 2)
+    return 2 * k * (near + far), 2 * k * PHI0 * s * erf(x / np.sqrt(2)), k**2 * erf(a / np.sqrt(2))
+
+
+def awp(R: Array, s: Array, a: Array, k: float) -> Moments:
+    """Eqs. 22-24 for Eq. 20, through A, twice the integral of u^2 H(R u / s) Du over (0, a).
+
+    For R < 0, H(z) = 1 - H(-z) turns A into a Gaussian moment less at most half of it.
+    """
+    x, u, Du, Ru_s = _near_zero(R, s, a)
+    A = 2 * (Du * u**2 * ndtr(-np.abs(Ru_s))).sum(axis=-1)
+    A = np.where(R < 0, gammainc(1.5, a**2 / 2) - A, A)
+    return -k * A, -k * s**2 * np.expm1(-(x**2) / 2) / np.pi, k**2 * A
+
+
+def _near_zero(R: Array, s: Array, a: Array) -> tuple[Array, Array, Array, Array]:
+    """x = min(a / s, REACH), and a Gauss-Legendre rule on (0, s x): u, Du and R u / s."""
+    x = a / np.maximum(s, a / REACH)
+    b = (s * x)[..., None]
+    u = b * _NODES
+    return x, u, PHI0 * b * _WEIGHTS * np.exp(-(u**2) / 2), (R * x)[..., None] * _NODES

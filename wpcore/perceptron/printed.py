@@ -1,0 +1,63 @@
+"""The closed forms as the paper prints them, and ours for AWP, in mpmath.
+
+Each average comes back as (<fu>, <fv>, <f^2>), for -1 < R < 1. They cancel badly as R tends to 1,
+so evaluate them under ``mpmath.workdps(60)``; the package computes with `averages.py`.
+"""
+
+from mpmath import acos, atan, erfc, exp, mpf, npdf, pi, quad, sec, sqrt
+
+Triple = tuple[mpf, mpf, mpf]
+
+
+def H(u: mpf) -> mpf:
+    return erfc(u / sqrt(2)) / 2
+
+
+def owens_t(h: mpf, b: mpf) -> mpf:
+    """Owen's T(h, b), as an integral over an angle."""
+    return quad(lambda angle: exp(-((h * sec(angle)) ** 2) / 2), [0, atan(b)]) / (2 * pi)
+
+
+def hebb(R: mpf, l: mpf, eta: mpf) -> Triple:
+    """Eq. 10."""
+    return 2 * eta * R / sqrt(2 * pi), eta * sqrt(2 / pi), eta**2
+
+
+def perceptron(R: mpf, l: mpf, eta: mpf) -> Triple:
+    """Eq. 11."""
+    fu = eta * (R - 1) / sqrt(2 * pi)
+    return fu, -fu, eta**2 / pi * acos(R)
+
+
+def adatron(R: mpf, l: mpf, eta: mpf) -> Triple:
+    """Eqs. 12-13."""
+    fu = eta / pi * (R * sqrt(1 - R**2) - acos(R))
+    return fu, eta / pi * (1 - R**2) ** 1.5 + R * fu, -eta * fu
+
+
+def wp(R: mpf, l: mpf, eta: mpf, c: mpf) -> Triple:
+    """Eqs. 17-19, with the limits of Eq. 19 read as -c/l and c/l."""
+    inner = exp(-(c**2) / (2 * l**2)) * (1 - 2 * H(R * c / (l * sqrt(1 - R**2))))
+    outer = 1 - 2 * H(c / (l * sqrt(1 - R**2)))
+    fu = -eta / (sqrt(2 * pi) * c) * (inner - R * outer)
+    fv = eta / (sqrt(2 * pi) * c) * (outer - R * inner)
+    return fu, fv, eq19(R, eta, c, limit=c / l)
+
+
+def eq19(R: mpf, eta: mpf, c: mpf, limit: mpf) -> mpf:
+    """Eq. 19 between -limit and limit. The text we worked from has r/2 for the limit."""
+    integral = quad(lambda u: npdf(u) * H(-R * u / sqrt(1 - R**2)), [-limit, 0, limit])
+    return eta**2 / (2 * c**2) * integral
+
+
+def awp(R: mpf, l: mpf, eta: mpf, c: mpf) -> Triple:
+    """Eqs. 22-24 for Eq. 20, which the paper integrates numerically."""
+    s, a, k = sqrt(1 - R**2), c / l, eta / (2 * c)
+    D = 1 - exp(-(a**2) / (2 * s**2))
+    A = (acos(R) - R * s * D) / pi - H(a) + 2 * owens_t(a, R / s) - 2 * a * npdf(a) * H(a * R / s)
+    return -k * A, k * s**3 * D / pi - R * k * A, k**2 * A
+
+
+def hebb_solution(t: mpf, eta: mpf) -> tuple[mpf, mpf]:
+    """Eq. 14: r and l of Hebbian learning from l = 1 and R = 0."""
+    return eta * sqrt(2 / pi) * t, sqrt(2 * eta**2 / pi * t**2 + eta**2 * t + 1)

@@ -1,0 +1,30 @@
+"""Step-size adaptation, after Almeida, Langlois and Amaral (1997), whose equations are cited."""
+
+from wpcore.stepsize.experiment import Result, minimize
+from wpcore.stepsize.methods import (
+    Adam,
+    Fixed,
+    Hypergradient,
+    Method,
+    Normalized,
+    SignBased,
+    State,
+    Unnormalized,
+)
+from wpcore.stepsize.mlp import MLP
+from wpcore.stepsize.rosenbrock import Rosenbrock
+
+__all__ = [
+    "MLP",
+    "Adam",
+    "Fixed",
+    "Hypergradient",
+    "Method",
+    "Normalized",
+    "Result",
+    "Rosenbrock",
+    "SignBased",
+    "State",
+    "Unnormalized",
+    "minimize",
+]

@@ -1,0 +1,1 @@
+"""Computations that serve one chapter each. They are not public API and may change."""
