@@ -1,7 +1,7 @@
 """The book's figure style, and the kinds of plot that recur."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,9 @@ from wpcore.stepsize import Result
 logging.getLogger("matplotlib").setLevel(logging.ERROR)
 import matplotlib as mpl  # noqa: E402
 from matplotlib.axes import Axes  # noqa: E402
+from matplotlib.axis import Axis  # noqa: E402
 from matplotlib.figure import Figure  # noqa: E402
+from matplotlib.ticker import LogLocator, NullFormatter  # noqa: E402
 
 Style = dict[str, Any]
 
@@ -60,7 +62,7 @@ GUIDE: Style = {"color": "0.35", "linestyle": "--", "linewidth": 1}
 TIME, ERROR = "time $t = m/N$", r"generalization error $\epsilon_g$"
 
 
-def shades(labels: Sequence[Any]) -> dict[Any, Style]:
+def shades(labels: Collection[Any]) -> dict[Any, Style]:
     """Styles for an ordered family, from dark to light."""
     colours = mpl.colormaps["viridis"](np.linspace(0, 0.85, len(labels)))
     return {
@@ -104,17 +106,18 @@ def learning_curves(
     runs: Mapping[str, Curve],
     styles: Mapping[str, Style] = STYLES,
     power: Mapping[str, float] | float = 0,
+    of: str = "eps_g",
 ) -> pd.DataFrame:
-    """t^power eps_g: theory as lines, the mean of the runs as markers. Returns what was drawn."""
+    """t^power times `of`: theory as lines, the mean of the runs as markers. Returns what was drawn."""
     tables = []
     for name, curve in theory.items():
         p = power[name] if isinstance(power, Mapping) else power
-        style, y = styles[name], curve.eps_g * curve.t**p
+        style, y = styles[name], getattr(curve, of) * curve.t**p
         ax.plot(curve.t, y, color=style["color"], label=None if name in runs else name)
         tables.append(table(curve.t, y, series=name, source="theory"))
         if name in runs:
             t = runs[name].t
-            estimate = intervals.mean(runs[name].eps_g * t**p)
+            estimate = intervals.mean(getattr(runs[name], of) * t**p)
             points(ax, t, estimate, style, label=name)
             tables.append(table(t, estimate, series=name, source="simulation"))
     ax.set(xscale="log", yscale="log", xlabel=TIME, ylabel=ERROR)
@@ -122,15 +125,14 @@ def learning_curves(
 
 
 def sweep(
-    axes: Sequence[Axes], eta0s: Array, results: Mapping[str, Sequence[Result]], unit: str
+    axes: Sequence[Axes], results: Mapping[str, Mapping[float, Result]], unit: str
 ) -> pd.DataFrame:
-    """The median steps to the threshold, above the share of runs that get there."""
+    """Median steps above the share of runs that succeed, from `results[method][log10(eta0)]`."""
     tables = []
     for name, row in results.items():
-        steps = Estimate(*np.transpose([intervals.median(result.steps) for result in row]))
-        reached = Estimate(
-            *np.transpose([intervals.share(result.steps < np.inf) for result in row])
-        )
+        eta0s = 10.0 ** np.array(list(row))
+        steps = intervals.stack(intervals.median(result.steps) for result in row.values())
+        reached = intervals.stack(intervals.share(result.steps < np.inf) for result in row.values())
         points(axes[0], eta0s, steps, STYLES[name], linestyle="-", label=name)
         points(axes[1], eta0s, reached, STYLES[name], linestyle="-")
         tables.append(table(eta0s, steps, method=name, quantity=f"median {unit}"))
@@ -150,3 +152,10 @@ def table(x: ArrayLike, y: ArrayLike | Estimate, **labels: Any) -> pd.DataFrame:
 def legend_above(figure: Figure, columns: int = 3) -> None:
     entries = figure.axes[0].get_legend_handles_labels()
     figure.legend(*entries, loc="outside upper center", ncols=columns, columnspacing=1.2)
+
+
+def plain_ticks(axis: Axis) -> None:
+    """Label a short logarithmic axis at 1, 2, 5, ... in plain numbers."""
+    axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axis.set_major_formatter("{x:g}")
+    axis.set_minor_formatter(NullFormatter())

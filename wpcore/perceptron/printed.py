@@ -4,9 +4,10 @@ Each average comes back as (<fu>, <fv>, <f^2>), for -1 < R < 1. They cancel badl
 so evaluate them under ``mpmath.workdps(60)``; the package computes with `averages.py`.
 """
 
-from mpmath import acos, atan, erfc, exp, mpf, npdf, pi, quad, sec, sqrt
+from mpmath import acos, erfc, exp, mpf, npdf, pi, quad, sign, sqrt
 
 Triple = tuple[mpf, mpf, mpf]
+GAUSS = "gauss-legendre"
 
 
 def H(u: mpf) -> mpf:
@@ -14,8 +15,11 @@ def H(u: mpf) -> mpf:
 
 
 def owens_t(h: mpf, b: mpf) -> mpf:
-    """Owen's T(h, b), as an integral over an angle."""
-    return quad(lambda angle: exp(-((h * sec(angle)) ** 2) / 2), [0, atan(b)]) / (2 * pi)
+    """Owen's T(h, b) for h >= 0. A reflection keeps the range of its integral within (-1, 1)."""
+    if abs(b) > 1:
+        k = abs(b) * h
+        return sign(b) * ((H(h) + H(k)) / 2 - H(h) * H(k) - owens_t(k, 1 / abs(b)))
+    return quad(lambda x: exp(-(h**2) * (1 + x**2) / 2) / (1 + x**2), [0, b], method=GAUSS) / (2 * pi)
 
 
 def hebb(R: mpf, l: mpf, eta: mpf) -> Triple:
@@ -46,7 +50,9 @@ def wp(R: mpf, l: mpf, eta: mpf, c: mpf) -> Triple:
 
 def eq19(R: mpf, eta: mpf, c: mpf, limit: mpf) -> mpf:
     """Eq. 19 between -limit and limit. The text we worked from has r/2 for the limit."""
-    integral = quad(lambda u: npdf(u) * H(-R * u / sqrt(1 - R**2)), [-limit, 0, limit])
+    # The integrand is sampled at u and -u together, so that the step of H costs no refinement.
+    slope = R / sqrt(1 - R**2)
+    integral = quad(lambda u: npdf(u) * (H(-slope * u) + H(slope * u)), [0, limit], method=GAUSS)
     return eta**2 / (2 * c**2) * integral
 
 

@@ -1,0 +1,44 @@
+# Needs only make and Python 3.11 or later. Choose the interpreter with `make book PYTHON=python3.13`.
+PYTHON ?= python3
+BIN := .venv/bin
+UV := $(if $(shell command -v uv),uv,.uv/bin/uv)
+
+# Without cached bytecode, every notebook would spend seconds compiling its imports.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: book pdf test lint bench lab setup lock
+
+book: setup
+	$(BIN)/wpcore build
+
+pdf: setup
+	$(BIN)/wpcore build --pdf
+
+test: setup
+	$(BIN)/pytest -n 2 --dist loadscope --nbval-lax --nbval-current-env
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: setup
+	$(BIN)/python -m benchmarks
+
+lab: setup
+	$(BIN)/jupyter lab notebooks
+
+setup: .venv/installed
+
+.venv/installed: pyproject.toml requirements.txt | $(filter .uv/%,$(UV))
+	$(UV) venv --quiet --allow-existing --python "$(PYTHON)" .venv
+	$(UV) pip install --quiet --python .venv --requirement requirements.txt --editable .
+	touch $@
+
+.uv/bin/uv:
+	"$(PYTHON)" -m venv .uv
+	.uv/bin/python -m pip install --quiet uv
+
+lock: | $(filter .uv/%,$(UV))
+	$(UV) pip compile --quiet --universal --all-extras --python-version 3.11 --no-header \
+		--no-annotate pyproject.toml --output-file requirements.txt
