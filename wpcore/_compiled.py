@@ -28,7 +28,7 @@ jit = _compiler()
 inline = _compiler("contract", forceinline=True)
 
 LN2_HIGH, LN2_LOW = 0.693147180369123816490, 1.90821492927058770002e-10  # k * LN2_HIGH is exact
-TAYLOR = np.array([1 / math.factorial(n) for n in range(13, -1, -1)])
+TAYLOR = np.array([1 / math.factorial(n) for n in range(16)])
 
 
 @_compiler("contract", "reassoc")
@@ -47,9 +47,12 @@ def exp(x: float) -> float:
     x = 709.0 if x > 709.0 else x
     k = np.rint(x * (1 / LN2_HIGH))
     r = (x - k * LN2_HIGH) - k * LN2_LOW
+    r2 = r * r
+    r4 = r2 * r2
     series = 0.0
-    for n in range(14):
-        series = series * r + TAYLOR[n]
+    for n in range(12, -1, -4):  # four terms at a time, which do not wait for each other
+        terms = TAYLOR[n] + TAYLOR[n + 1] * r + (TAYLOR[n + 2] + TAYLOR[n + 3] * r) * r2
+        series = series * r4 + terms if n < 12 else terms
     exponent_bits = np.float64(k + (2.0**52 + 1023)).view(np.int64) << 52
     return float(series * np.int64(exponent_bits).view(np.float64))
 

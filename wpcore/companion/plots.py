@@ -138,6 +138,7 @@ def sweep(
         tables.append(table(eta0s, steps, method=name, quantity=f"median {unit}"))
         tables.append(table(eta0s, reached, method=name, quantity="share that succeed"))
     axes[0].set(xscale="log", yscale="log", ylabel=f"median {unit}")
+    plain_ticks(axes[0].yaxis)
     axes[1].set(xscale="log", xlabel=r"initial step size $\eta_0$", ylabel="share that\nsucceed")
     return pd.concat(tables).rename(columns={"x": "eta0"})
 

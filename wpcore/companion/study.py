@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 from IPython.display import Image, Markdown, display
-from myst_nb import glue
 
 from wpcore.companion import claims, parameters
 from wpcore.companion.intervals import Estimate
@@ -15,6 +14,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 OUTPUT = Path("_output")  # in the notebook's working folder
+GLUE = "application/papermill.record/"
 
 
 class Study:
@@ -56,7 +56,9 @@ class Study:
     def quote(self, **values: Any) -> None:
         """Glue numbers for the chapters to quote, and print them."""
         for key, value in values.items():
-            glue(key, show(value), display=False)
+            # This is the output of myst_nb.glue, which takes seconds to import Sphinx.
+            scrap = {"scrapbook": {"name": key, "mime_prefix": GLUE}}
+            display({f"{GLUE}text/plain": show(value)}, raw=True, metadata=scrap)
             print(f"{key} = {show(value)}")
 
     def measure(self, claim: str, value: float | Estimate, error: float | None = None) -> None:

@@ -19,7 +19,9 @@ def owens_t(h: mpf, b: mpf) -> mpf:
     if abs(b) > 1:
         k = abs(b) * h
         return sign(b) * ((H(h) + H(k)) / 2 - H(h) * H(k) - owens_t(k, 1 / abs(b)))
-    return quad(lambda x: exp(-(h**2) * (1 + x**2) / 2) / (1 + x**2), [0, b], method=GAUSS) / (2 * pi)
+    return quad(lambda x: exp(-(h**2) * (1 + x**2) / 2) / (1 + x**2), [0, b], method=GAUSS) / (
+        2 * pi
+    )
 
 
 def hebb(R: mpf, l: mpf, eta: mpf) -> Triple:

@@ -1,0 +1,55 @@
+# Read by `wpcore build`, which stages the book and runs its notebooks first.
+title: wpcore
+author: The wpcore contributors
+copyright: "2026"
+only_build_toc_files: true
+exclude_patterns: [generated]
+bibtex_bibfiles: [references.bib]
+
+repository:
+  url: ""  # the book's address on GitHub; setting it turns on source links and the Binder button
+  branch: main
+
+execute:
+  execute_notebooks: "off"
+  stderr_output: error
+
+parse:
+  myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath]
+
+html:
+  home_page_in_navbar: true
+
+launch_buttons:
+  notebook_interface: jupyterlab
+
+latex:
+  latex_engine: xelatex
+  use_jupyterbook_latex: false
+  latex_documents:
+    targetname: wpcore.tex
+
+sphinx:
+  extra_extensions: [sphinx.ext.autodoc, sphinx-mathjax-offline]
+  config:
+    autodoc_typehints: none
+    autodoc_member_order: bysource
+    bibtex_reference_style: author_year
+    math_numfig: true
+    nb_render_markdown_format: myst
+    html_context:
+      # Chapters are staged beside notebooks/, but in the repository they lie under book/.
+      edit_page_provider_name: GitHub
+      edit_page_url_template: >-
+        {{ theme_repository_url.rstrip('/') }}/edit/{{ theme_repository_branch }}/{{
+        '' if file_name.startswith('notebooks/') else 'book/' }}{{ file_name }}
+    latex_toplevel_sectioning: chapter
+    latex_domain_indices: false
+    latex_elements:
+      papersize: a4paper
+      pointsize: 11pt
+      extraclassoptions: oneside
+      figure_align: H
+      fncychap: \usepackage[Bjornstrup]{fncychap}
+      printindex: ""
+      sphinxsetup: verbatimforcewraps=true

@@ -1,0 +1,45 @@
+format: jb-book
+root: index
+parts:
+  - caption: I. Weight perturbation
+    numbered: 1
+    chapters:
+      - file: model
+      - file: weight-perturbation
+      - file: awp
+      - file: closed-forms
+      - file: simulation
+      - file: three-figures
+  - caption: II. Step-size adaptation
+    numbered: 1
+    chapters:
+      - file: step-sizes
+      - file: rosenbrock
+      - file: mlp
+      - file: baselines
+  - caption: III. Open questions
+    numbered: 1
+    chapters:
+      - file: laws
+      - file: best-rate
+      - file: small-c
+      - file: optimal
+      - file: self-averaging
+      - file: together
+      - file: own-rule
+      - file: explorer
+      - file: limits
+  - caption: IV. Check, re-run, cite
+    numbered: 1
+    chapters:
+      - file: claims
+      - file: slips
+      - file: re-executing
+      - file: cite
+      - file: provenance
+      - file: notation
+      - file: api
+      - file: references
+      - file: notebooks
+        sections:
+          - glob: notebooks/*
