@@ -30,8 +30,21 @@ latex:
     targetname: wpcore.tex
 
 sphinx:
-  extra_extensions: [sphinx.ext.autodoc, sphinx-mathjax-offline]
   config:
+    # Jupyter Book's own list, less Thebe and intersphinx, which want a network, plus the last two.
+    extensions:
+      - sphinx_togglebutton
+      - sphinx_copybutton
+      - myst_nb
+      - jupyter_book
+      - sphinx_comments
+      - sphinx_external_toc
+      - sphinx_design
+      - sphinx_book_theme
+      - sphinxcontrib.bibtex
+      - sphinx_multitoc_numbering
+      - sphinx.ext.autodoc
+      - sphinx-mathjax-offline
     autodoc_typehints: none
     autodoc_member_order: bysource
     bibtex_reference_style: author_year
@@ -51,5 +64,6 @@ sphinx:
       extraclassoptions: oneside
       figure_align: H
       fncychap: \usepackage[Bjornstrup]{fncychap}
+      makeindex: ""
       printindex: ""
       sphinxsetup: verbatimforcewraps=true

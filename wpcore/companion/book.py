@@ -1,6 +1,6 @@
 """Build the book: run the notebooks that have changed, stage everything, and render it."""
 
-import os
+import re
 import shutil
 import subprocess
 import sys
@@ -21,7 +21,6 @@ PDF = "wpcore.pdf"
 TEX = {
     "latexmk": "latexmk",
     "texlive-xetex": "xelatex",
-    "xindy": "xindy",
     "texlive-latex-recommended": "fontspec.sty",
     "texlive-latex-extra": "fncychap.sty",
     "texlive-fonts-recommended": "pzdr.tfm",
@@ -53,7 +52,7 @@ def build(out: Path, pdf: bool = False) -> Path:
     for stale in set(cache.glob("*")) - set(cached.values()):
         shutil.rmtree(stale)
     changed = {name: jobs[name] for name in jobs if not cached[name].exists()}
-    say(f"Running {len(changed)} of {len(jobs)} notebooks; the others are unchanged")
+    say(f"Running {len(changed)} of {len(jobs)} notebooks, those that have changed")
     runner.run_all(changed, cached.__getitem__)
 
     with tempfile.TemporaryDirectory(dir=folder.private) as work:
@@ -115,13 +114,12 @@ def _call(command: list[str], folder: Path) -> None:
     done = subprocess.run(
         command,
         cwd=folder,
-        env=os.environ | {"NO_COLOR": "1"},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         errors="replace",
     )
     if done.returncode:
-        lines = done.stdout.replace(f"{folder}{os.sep}", "").splitlines()
+        lines = re.sub(rf"\x1b\[[\d;]*m|{re.escape(str(folder))}.", "", done.stdout).splitlines()
         faults = [line for line in lines if "WARNING" in line or "ERROR" in line or line[:1] == "!"]
         raise Failure("the book did not render:\n" + "\n".join(faults or lines[-30:]))

@@ -58,7 +58,7 @@ class Study:
         for key, value in values.items():
             # This is the output of myst_nb.glue, which takes seconds to import Sphinx.
             scrap = {"scrapbook": {"name": key, "mime_prefix": GLUE}}
-            display({f"{GLUE}text/plain": show(value)}, raw=True, metadata=scrap)
+            display({f"{GLUE}text/plain": repr(show(value))}, raw=True, metadata=scrap)
             print(f"{key} = {show(value)}")
 
     def measure(self, claim: str, value: float | Estimate, error: float | None = None) -> None:
@@ -91,4 +91,4 @@ def show(value: Any) -> str:
     if value == 0 or 1e-3 <= abs(value) < 1e5:
         text = f"{value:#.3g}" if abs(value) < 999.5 else f"{float(f'{value:.3g}'):.0f}"
         return text.removesuffix(".").replace("-", "−")
-    return claims.powers_of_ten(f"{value:.1e}".replace(".0e", "e")).replace("inf", "∞")
+    return claims.powers_of_ten(f"{value:.2e}".replace(".00e", "e")).replace("inf", "∞")

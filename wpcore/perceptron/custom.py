@@ -69,7 +69,7 @@ def _compile(function: Callable[..., float]) -> Kernel:
         raise ValueError(
             "numba cannot compile f. Use only arithmetic, if/else and scalar functions of math "
             "or numpy (math.erfc in place of scipy, for example), and put @numba.njit on any "
-            f"helper that f calls. numba says: {lines[0]}"
+            f"helper that f calls. It must return one real number. numba says: {lines[0]}"
         ) from None
     if not isinstance(inner.nopython_signatures[-1].return_type, _REAL):
         raise ValueError("f must return one real number on every path; is `return 0.0` missing?")

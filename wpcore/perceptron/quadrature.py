@@ -59,7 +59,7 @@ def _integrate(rule: Rule, R: float, s: float, l: float) -> Array:
         sums = partial(_panel_sums, rule, R, s, l, np.array([0, *v_jumps]), w_panels)
         lo, hi = edges[:-1], edges[1:]
         total, size = np.zeros(3), np.zeros(3)
-        for _ in range(50):
+        for _ in range(100):
             (fine, modulus), (coarse, _) = sums(lo, hi, FINE), sums(lo, hi, COARSE)
             good = np.all(abs(fine - coarse) <= TOLERANCE * (size + modulus.sum(0)), axis=1)
             total, size = total + fine[good].sum(0), size + modulus[good].sum(0)

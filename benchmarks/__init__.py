@@ -1,0 +1,1 @@
+"""Speed against plain baselines. Run with `make bench`."""

@@ -1,0 +1,122 @@
+"""Print the table of docs/benchmarks.md. `--no-book` leaves out the builds, which take minutes."""
+
+import argparse
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+import tracemalloc
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+import wpcore as wp
+from benchmarks import baselines
+from wpcore import stepsize as ss
+from wpcore.companion.sources import ROOT
+from wpcore.perceptron.rules import five_rules
+
+Job = Callable[[], object]
+Row = tuple[str, str, str, str]
+N = 10_000
+
+
+def seconds(job: Job) -> float:
+    started = time.perf_counter()
+    job()
+    return time.perf_counter() - started
+
+
+def spread(values: list[float], unit: str) -> str:
+    def short(x: float) -> str:
+        return f"{float(f'{x:.3g}'):,g}"
+
+    return f"{short(np.median(values))}{unit} ({short(min(values))}–{short(max(values))})"
+
+
+def compare(what: str, target: str, top: Job, bottom: Job, scale: float = 1) -> Row:
+    """The time of `top`, scaled, over that of `bottom`. They take turns, after one warm-up each."""
+    pairs = np.array([(seconds(top) * scale, seconds(bottom)) for _ in range(8)][1:])
+    times = " / ".join(f"{x:,.0f}" if x > 999 else f"{x:.3g}" for x in np.median(pairs, axis=0))
+    return what, target, spread(list(pairs[:, 0] / pairs[:, 1]), "×"), times
+
+
+def peak_memory(job: Job) -> int:
+    tracemalloc.start()
+    job()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def simulations() -> Iterator[Row]:
+    targets = {"Hebb": 20, "Perceptron": 30, "AdaTron": 100, "WP": 10, "AWP": 100}
+    for name, rule in five_rules().items():
+        plain = partial(baselines.vector_loop, name, N, 2000)
+        ours = partial(wp.simulate, rule, 1e3, N, runs=1)
+        yield compare(f"NumPy loop (scaled) / {name}", f"≥ {targets[name]},000×", plain, ours, 5000)
+
+    vector = partial(wp.simulate, wp.Perceptron(), 0.3, N, runs=1, method="vector")
+    peer, draws = partial(baselines.scikit_learn, N, 3000), partial(baselines.normals, N, 3000)
+    yield compare("scikit-learn / `vector`", "≥ 2×", peer, vector)
+    yield compare("`vector` / NumPy's normals alone", "≤ 1.5×", vector, draws)
+
+    for name, rule in five_rules().items():
+        t = 1e6 if name == "AWP" else 1e4
+        times = [seconds(partial(wp.simulate, rule, t, N, runs=1)) for _ in range(7)]
+        target = "≤ 0.1 s" if name == "AWP" else "≤ 1 s"
+        yield f"{name} to t = {t:,.0f}", target, spread(times, " s"), ""
+
+
+def step_sizes() -> Iterator[Row]:
+    valley = ss.Rosenbrock(threshold=1e-300, max_steps=20_000)
+    ours = partial(ss.minimize, valley, ss.Normalized(1e-4), runs=50, n_jobs=1)
+    plain = partial(baselines.rosenbrock_loop, 20_000)
+    yield compare("NumPy / Rosenbrock, 10⁶ steps", "≥ 100×", plain, ours, 50)
+    ours = partial(ss.minimize, ss.MLP(max_steps=20_000), ss.Normalized(1e-3, gamma=0.95), runs=50)
+    plain = partial(baselines.mlp_loop, 20_000)
+    yield compare("NumPy / MLP, 10⁶ patterns", "≥ 15×", plain, partial(ours, n_jobs=1), 50)
+
+
+def scaling() -> Iterator[Row]:
+    def job(runs: int, N: int = N, n_jobs: int = 1) -> Job:
+        return partial(wp.simulate, wp.Perceptron(), 1e3, N, runs, n_jobs=n_jobs)
+
+    yield compare("One core / two, 64 runs", "≥ 1.7×", job(64), job(64, n_jobs=2))
+    yield compare("40 runs / 4", "≤ 10×", job(40), job(4))
+    yield compare("N = 10⁵ / 10⁴", "≤ 10×", job(4, 10 * N), job(4))
+    ratios = [peak_memory(job(1, 10 * N)) / peak_memory(job(1)) for _ in range(7)]
+    yield "Peak memory, N = 10⁵ / 10⁴", "1×", spread(ratios, "×"), ""
+
+
+def builds() -> Iterator[Row]:
+    """Each cold build has a new copy of the tracked files, and no uv or matplotlib cache."""
+    tracked = subprocess.check_output(["git", "ls-files"], cwd=ROOT, text=True).splitlines()
+    cold, prose = [], []
+    for _ in range(3):
+        with tempfile.TemporaryDirectory() as folder:
+            for name in tracked:
+                Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(ROOT / name, Path(folder, name))
+            caches = {"UV_CACHE_DIR": f"{folder}/.uv-cache", "MPLCONFIGDIR": f"{folder}/.mpl"}
+            options = {"cwd": folder, "env": os.environ | caches, "capture_output": True}
+            make = partial(subprocess.run, ["make", "book"], check=True, **options)
+            cold.append(seconds(make))
+            with Path(folder, "book/model.md").open("a") as chapter:
+                chapter.write("\nOne more sentence.\n")
+            prose.append(seconds(make))
+    yield "Cold `make book`, with set-up", "≤ 180 s", spread(cold, " s"), ""
+    yield "`make book` after a change to prose", "≤ 20 s", spread(prose, " s"), ""
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--no-book", action="store_true")
+    groups = [simulations, step_sizes, scaling] + ([] if parser.parse_args().no_book else [builds])
+    print("| What | Target | Median (range) | Seconds |\n|---|---|---|---|")
+    for group in groups:
+        for row in group():
+            print("|", " | ".join(row), "|", flush=True)

@@ -1,0 +1,73 @@
+"""The same work in plain NumPy and scikit-learn, as a careful reader would first write it."""
+
+import numpy as np
+from sklearn.linear_model import Perceptron
+
+from wpcore.stepsize import MLP
+
+
+def vector_loop(name: str, N: int, examples: int) -> None:
+    """One of the five rules at eta = c = 1. It computes only the products that the rule needs."""
+    rng = np.random.default_rng(0)
+    B, J = rng.standard_normal((2, N))
+    for _ in range(examples):
+        x = rng.normal(0, N**-0.5, N)
+        f = np.sign(B @ x)
+        if name != "Hebb":
+            field = J @ x
+            if name != "WP" and field * f > 0:
+                continue
+            if name in ("WP", "AWP"):
+                f *= (abs(field) < x @ x) / 2
+            if name in ("AdaTron", "AWP"):
+                f *= abs(field) / np.sqrt(J @ J / N)
+        if f:
+            J += f * x
+
+
+def scikit_learn(N: int, examples: int) -> None:
+    rng = np.random.default_rng(0)
+    B, model = rng.standard_normal(N), Perceptron(fit_intercept=False, shuffle=False)
+    for _ in range(examples // 500):
+        inputs = rng.normal(0, N**-0.5, (500, N))
+        model.partial_fit(inputs, np.sign(inputs @ B), classes=[-1, 1])
+
+
+def normals(N: int, examples: int) -> None:
+    rng, x = np.random.default_rng(0), np.empty(N)
+    for _ in range(examples):
+        rng.standard_normal(out=x)
+
+
+def rosenbrock_loop(steps: int) -> None:
+    """Eq. 5, with the threshold tested at every step. It is set so that no run stops."""
+    rng = np.random.default_rng(0)
+    w, eta, last, v = np.array([-1.0, 1.0]), np.full(2, 1e-4), np.zeros(2), np.ones(2)
+    for _ in range(steps):
+        x, y = w
+        if 100 * (y - x * x) ** 2 + (x - 1) ** 2 < 0:
+            break
+        g = np.array([-400 * x * (y - x * x) + 2 * (x - 1), 200 * (y - x * x)])
+        g += rng.laplace(0, 1.44 / 2**0.5, 2)
+        v = 0.9 * v + 0.1 * g * g
+        eta *= np.exp(0.01 * g * last / v)
+        w -= eta * g
+        last = g
+
+
+def mlp_loop(steps: int) -> None:
+    """Eq. 5 on the network. It never tests the training error."""
+    rng = np.random.default_rng(0)
+    w, eta, last, v = rng.uniform(-1, 1, 81), np.full(81, 1e-3), np.zeros(81), np.ones(81)
+    inputs = np.column_stack([rng.uniform(-1, 1, (1000, 2)), np.ones(1000)])
+    targets = MLP.target(inputs[:, 0], inputs[:, 1])
+    for i in rng.integers(1000, size=steps):
+        hidden = np.tanh(inputs[i] @ w[:60].reshape(3, 20))
+        out = np.tanh(hidden @ w[60:80] + w[80])
+        delta = (out - targets[i]) * (1 - out * out)
+        back = delta * w[60:80] * (1 - hidden * hidden)
+        g = np.concatenate([np.outer(inputs[i], back).ravel(), delta * hidden, [delta]])
+        v = 0.95 * v + 0.05 * g * g
+        eta *= np.exp(0.01 * g * last / v)
+        w -= eta * g
+        last = g

@@ -1,0 +1,77 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from wpcore.companion.sources import PACKAGE, ROOT
+
+TINY = """\
+import wpcore as wp
+from wpcore.companion.study import Study
+study = Study("tiny", globals())
+study.quote(length=float(wp.simulate(wp.Hebb(eta), 100, N=1000, runs=1).l[0, 0]))"""
+
+
+class Project:
+    """A copy of the package with a one-page book, in a path with a space and an accent."""
+
+    def __init__(self, folder):
+        self.root, self.work = folder / "mon étude", folder / "mon travail à moi"
+        shutil.copytree(PACKAGE, self.root / "wpcore", ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copy(ROOT / "_config.yml", self.root)
+        self.work.mkdir()
+        self.write(
+            "book/_toc.yml", "format: jb-book\nroot: index\nchapters: [file: notebooks/tiny]"
+        )
+        self.write("book/index.md", "# Tiny\n\nLength {glue:text}`notebooks/tiny.ipynb::length:s`.")
+        self.write("book/claims.yml", "{}")
+        self.write("book/references.bib", "")
+        self.write("book/published.json", '{"format": 1, "parameters": {}, "claims": {}}')
+        self.notebook(TINY)
+        self.env = os.environ | {"PYTHONPATH": str(self.root), "PYTHONDONTWRITEBYTECODE": "1"}
+
+    def write(self, name, text):
+        (self.root / name).parent.mkdir(exist_ok=True)
+        (self.root / name).write_text(text, encoding="utf-8")
+
+    def edit(self, name, old, new):
+        text = (self.root / name).read_text(encoding="utf-8")
+        assert old in text
+        self.write(name, text.replace(old, new))
+
+    def notebook(self, *code):
+        v4 = nbformat.v4
+        cells = [v4.new_markdown_cell("# The tiny notebook")]
+        cells.append(v4.new_code_cell("eta = 1.0", metadata={"tags": ["parameters"]}))
+        kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+        notebook = v4.new_notebook(cells=[*cells, *map(v4.new_code_cell, code)])
+        notebook.metadata.kernelspec = kernel
+        self.write("notebooks/tiny.ipynb", nbformat.writes(notebook))
+
+    def start(self, *arguments):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        command = [sys.executable, "-m", "wpcore", *arguments]
+        return subprocess.Popen(command, cwd=self.work, env=self.env, **pipes)
+
+    def __call__(self, *arguments, status=0):
+        process = self.start(*arguments)
+        out, err = process.communicate(timeout=600)
+        assert process.returncode == status and "Traceback" not in err, err
+        return out, err
+
+    def page(self, name="index"):
+        return (self.work / f"_build/html/{name}.html").read_text(encoding="utf-8")
+
+    @staticmethod
+    def snapshot(folder):
+        files = (path for path in Path(folder).rglob("*") if path.is_file())
+        return {path: path.read_bytes() for path in files if ".wpcore" not in path.parts}
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)

@@ -1,0 +1,125 @@
+"""`wpcore build` and `wpcore verify` on a one-page book, through the mistakes that readers make."""
+
+import json
+import re
+import shutil
+import signal
+import time
+
+import psutil
+import pytest
+
+from wpcore.companion.sources import ROOT
+
+
+def length(project):
+    return float(re.search(r"Length <span[^>]*>([\d.]+)", project.page())[1])
+
+
+def test_rebuilding_is_never_stale(project):
+    installed = project.snapshot(project.root)
+    project("build")
+    assert project.snapshot(project.root) == installed  # so a read-only install works
+    assert length(project) == pytest.approx(80.5, rel=0.02)  # Eq. 14
+
+    project("run", "tiny", "-p", "eta", "3", "--out", "_build")
+    project.edit("book/index.md", "# Tiny", "# Retitled")
+    assert "Running 0 of 1" in project("build")[1]
+    assert "Retitled" in project.page() and length(project) == pytest.approx(80.5, rel=0.02)
+
+    project.edit("wpcore/perceptron/rules.py", "return eta * sgn(v)", "return 2 * eta * sgn(v)")
+    project("build")
+    assert length(project) == pytest.approx(161, rel=0.02)
+
+
+def test_edited_defaults_do_not_change_the_book(project):
+    project("verify", "--update")
+    project.edit("notebooks/tiny.ipynb", "eta = 1.0", "eta = 5.0")
+    assert "edited defaults" in project("build")[1]
+    assert length(project) == pytest.approx(80.5, rel=0.02)
+
+
+def test_a_failure_or_an_interrupt_leaves_the_last_book(project):
+    project("build")
+    good = project.snapshot(project.work)
+
+    project.edit("book/index.md", "::length", "::lenght")
+    assert "lenght" in project("build", status=2)[1]
+
+    project.notebook("1 / 0")
+    message = project("build", status=2)[1]
+    assert re.search(r"notebook tiny failed in cell \d+ \(`1 / 0`\): ZeroDivisionError", message)
+
+    started = project.root / "started"
+    project.notebook(
+        "import wpcore as wp; wp.simulate(wp.Hebb(), 1)",
+        f"open({str(started)!r}, 'w').close(); wp.simulate(wp.Hebb(), 1e10, max_draws=1e20)",
+    )
+    process = project.start("build")
+    while not started.exists() and process.poll() is None:
+        time.sleep(0.1)
+    kernels = psutil.Process(process.pid).children(recursive=True)
+    process.send_signal(signal.SIGINT)
+    assert "interrupted" in process.communicate(timeout=60)[1] and process.returncode == 130
+    assert kernels and not psutil.wait_procs(kernels, timeout=30)[1]
+    assert project.snapshot(project.work) == good
+
+
+def test_the_users_files_are_safe(project):
+    theirs = [project.work / name for name in ("notes.txt", "data/mine.csv", "html/mine.html")]
+    for path in theirs:
+        path.parent.mkdir(exist_ok=True)
+        path.write_text("mine")
+    project("build", "--out", ".")
+    project("run", "tiny", "--out", ".")
+    assert all(path.read_text() == "mine" for path in theirs)
+
+    (project.work / "notebooks/tiny.ipynb").write_text("my edits")
+    before = project.snapshot(project.work)
+    for command in ["build"], ["run", "tiny"]:
+        message = project(*command, "--out", ".", status=2)[1]
+        assert "tiny.ipynb is yours" in message and "Running" not in message
+    assert "notes.txt is yours" in project("build", "--out", "notes.txt", status=2)[1]
+    assert project.snapshot(project.work) == before
+
+
+def test_a_foreign_kernel_and_an_empty_font_cache(project, tmp_path):
+    foreign = tmp_path / "foreign"
+    (foreign / "kernels/python3").mkdir(parents=True)
+    spec = {"argv": ["false"], "display_name": "foreign", "language": "python"}
+    (foreign / "kernels/python3/kernel.json").write_text(json.dumps(spec))
+    for name in "python", "python3", "jupyter-book":
+        (foreign / name).symlink_to(shutil.which("false"))
+    project.env |= {"JUPYTER_PATH": str(foreign), "PATH": f"{foreign}:{project.env['PATH']}"}
+    project.env["MPLCONFIGDIR"] = str(foreign / "python" / "not a folder")  # makes it complain
+    project.edit(
+        "notebooks/tiny.ipynb", "import wpcore as wp", "import wpcore as wp, wpcore.companion.plots"
+    )
+    project("build")
+    assert length(project) > 0
+
+
+def test_missing_tex_is_named_before_anything_runs(project):
+    project.env["PATH"] = str(project.work)
+    assert "texlive-xetex" in project("build", "--pdf", status=2)[1]
+    assert not list(project.work.iterdir())
+
+
+def test_the_repositorys_address_turns_on_links_to_the_real_files(project):
+    project.edit("_config.yml", 'url: ""', "url: https://github.com/example/book")
+    project("build")
+    notebook = project.page("notebooks/tiny")
+    assert "https://github.com/example/book/edit/main/book/index.md" in project.page()
+    assert "https://github.com/example/book/edit/main/notebooks/tiny.ipynb" in notebook
+    assert "mybinder.org/v2/gh/example/book/main?urlpath=lab/tree/notebooks/tiny.ipynb" in notebook
+
+
+def test_a_wrong_formula_fails_verify(project):
+    for name in "book/claims.yml", "book/published.json", "notebooks/closed_forms.ipynb":
+        shutil.copy(ROOT / name, project.root / name)
+    assert "11 of 11 claims agree" in project("verify", "closed_forms")[0]
+
+    project.edit("wpcore/perceptron/printed.py", "** 1.5 + R * fu", "** 1.5 - R * fu")
+    report = json.loads(project("verify", "closed_forms", "--json", status=1)[0])
+    wrong = {row["claim"]: row["status"] for row in report["claims"] if row["status"] != "ok"}
+    assert wrong == {"eq13": "verdict changed"} and not report["ok"]

@@ -1,0 +1,91 @@
+"""The real notebooks away from their defaults, and the commands and code that the manual shows."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from wpcore.companion import parameters
+from wpcore.companion.sources import BOOK, NOTEBOOKS, ROOT, notebook_names
+
+PAGES = [ROOT / "README.md", *sorted(BOOK.glob("*.md"))]
+ENV = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
+
+
+def shell(command, folder, **env):
+    done = subprocess.run(
+        command, shell=True, cwd=folder, env=ENV | env, capture_output=True, text=True
+    )
+    assert done.returncode == 0, f"{command}\n{done.stderr}"
+    return done.stdout
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
+def test_python_in_the_manual_runs(page, tmp_path):
+    (tmp_path / "example.py").write_text("\n".join(blocks(page, "python")), encoding="utf-8")
+    assert "nan" not in shell("python example.py", tmp_path)
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "sh")], ids=lambda p: p.name)
+def test_commands_in_the_manual_work(page, tmp_path):
+    shutil.copytree(NOTEBOOKS, tmp_path / "notebooks")
+    ci = (ROOT / ".ci/run").read_text()
+    for line in "".join(blocks(page, "sh")).splitlines():
+        command = line.split("#")[0].strip()
+        if re.fullmatch(r"make \w+|wpcore (build|verify)", command):
+            assert command in ci  # these take minutes, so .ci/run runs them
+        else:
+            shell(command, tmp_path)
+
+
+def test_make_lab_has_its_program():
+    assert "jupyter lab notebooks" in shell("make --dry-run lab", ROOT)
+    assert shell("jupyter lab --version", ROOT).strip()
+
+
+def test_every_route_and_core_count_gives_the_same_bytes(tmp_path):
+    options = "-p N 1e3 -p t_max 10 -p etas 1,2.2"
+    shell(f"wpcore run learning_rate {options}", tmp_path, LOKY_MAX_CPU_COUNT="1")
+    shell(f"papermill '{NOTEBOOKS}/learning_rate.ipynb' out.ipynb {options}", tmp_path)
+    data = (tmp_path / "_run/data/learning_rate.csv").read_bytes()
+    assert data == (tmp_path / "_output/data/learning_rate.csv").read_bytes()
+    assert data.count(b"simulation") == 2 * 21
+    assert {p.suffix for p in (tmp_path / "_run/figures").iterdir()} == {".png", ".pdf"}
+
+
+ODD = {"eta": 7, "etas": 7, "c": 0.4, "cs": 0.4, "N": 3, "Ns": 5, "runs": 1, "t_max": 2, "seed": 9}
+ODD |= {"beta": 0, "betas": 3, "gamma": 0.5, "kappa": 0, "t_tune": 1}
+
+
+@pytest.mark.parametrize("name", notebook_names())
+def test_a_notebook_survives_odd_parameters(name, tmp_path):
+    options = " ".join(f"-p {key} {ODD[key]}" for key in parameters.names(name))
+    shell(f"wpcore run {name} {options}", tmp_path)
+    cells = json.loads((tmp_path / f"_run/notebooks/{name}.ipynb").read_bytes())["cells"]
+    outputs = [output for cell in cells for output in cell.get("outputs", ())]
+    assert any("image/png" in output.get("data", ()) for output in outputs)
+    assert not [output["text"] for output in outputs if output.get("name") == "stderr"]
+
+
+@pytest.mark.parametrize("name", notebook_names())
+def test_a_notebook_is_output_free_and_has_checks(name):
+    cells = json.loads((NOTEBOOKS / f"{name}.ipynb").read_bytes())["cells"]
+    assert not any(cell.get("outputs") for cell in cells)
+    assert cells[-1]["metadata"]["tags"] == ["checks"] and "assert" in "".join(cells[-1]["source"])
+
+
+def test_the_library_loads_nothing_of_jupyters(tmp_path):
+    loaded = shell("python -c 'import sys, wpcore, wpcore.stepsize; print(*sys.modules)'", tmp_path)
+    assert "wpcore.stepsize" in loaded.split()
+    assert not re.search(
+        r"\b(IPython|jupyter|nbformat|papermill|matplotlib|wpcore.companion)", loaded
+    )

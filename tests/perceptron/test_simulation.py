@@ -1,0 +1,177 @@
+"""The two simulators against each other, against plain NumPy and against the theory."""
+
+import _thread
+import threading
+import tracemalloc
+
+import joblib
+import numpy as np
+import pytest
+from distributed import Client
+from scipy import stats
+from sklearn.linear_model import Perceptron
+
+import wpcore as wp
+from wpcore import stepsize as ss
+from wpcore.perceptron.rules import five_rules
+
+NAMES = list(five_rules())
+
+
+def assert_same_law(a, b):
+    """Kolmogorov-Smirnov at the 1e-4 level, and the means within 4 standard errors."""
+    assert stats.ks_2samp(a, b).pvalue > 1e-4
+    assert abs(a.mean() - b.mean()) < 4 * np.hypot(stats.sem(a), stats.sem(b))
+
+
+def by_hand(name, J, x, label, eta, c):
+    """Eqs. 3-6, 15-16 and 20-21, for a batch of students."""
+    field = (J * x).sum(-1)
+    u = field / np.sqrt((J * J).mean(-1))
+    g = 1.0 * (label * ((J + c * x) * x).sum(-1) < 0) - (label * ((J - c * x) * x).sum(-1) < 0)
+    f = {
+        "Hebb": eta * label,
+        "Perceptron": eta * (u * label < 0) * label,
+        "AdaTron": eta * abs(u) * (u * label < 0) * label,
+        "WP": -eta / (2 * c) * g,
+        "AWP": -eta / (2 * c) * abs(u) * g * (u * g > 0),
+    }
+    return J + f[name][..., None] * x
+
+
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize(("N", "c"), [(3, 1.0), (3, 0.03), (12, 0.3)])
+def test_reduced_and_vector_agree_in_distribution(name, N, c):
+    rule, t = five_rules(eta=c, c=c)[name], [0, 1, 20]  # a small c makes WP skip, even at N = 3
+    reduced = wp.simulate(rule, t, N, runs=6000, seed=1, n_jobs=1)
+    vector = wp.simulate(rule, t, N, runs=6000, seed=2, method="vector", n_jobs=1)
+    for i in range(3):
+        assert_same_law(reduced.eps_g[:, i], vector.eps_g[:, i])
+        assert_same_law(reduced.l[:, i], vector.l[:, i])
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_reduced_agrees_with_plain_numpy_at_n_3(name):
+    rng = np.random.default_rng(0)
+    B, J = rng.normal(size=(2, 20_000, 3))
+    for x in rng.normal(0, 3**-0.5, (15, *B.shape)):
+        J = by_hand(name, J, x, np.sign((B * x).sum(-1)), eta=1.5, c=0.7)
+    R = (B * J).sum(-1) / np.linalg.norm(B, axis=1) / np.linalg.norm(J, axis=1)
+    runs = wp.simulate(five_rules(1.5, 0.7)[name], 5, N=3, runs=20_000, n_jobs=1)
+    assert_same_law(runs.eps_g[:, 0], np.arccos(R) / np.pi)
+    assert_same_law(runs.l[:, 0], np.sqrt((J * J).mean(-1)))
+
+
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize(
+    ("method", "N", "t"), [("reduced", 10_000, [1, 100]), ("vector", 500, [1, 10])]
+)
+def test_large_n_agrees_with_theory(name, method, N, t):
+    rule = five_rules(1.3, 0.8)[name]
+    runs, theory = wp.simulate(rule, t, N, runs=30, method=method), wp.solve(rule, t)
+    for of in "eps_g", "R", "l":
+        sample = getattr(runs, of)
+        assert np.all(abs(sample.mean(0) - getattr(theory, of)) < 4.5 * stats.sem(sample))
+
+
+@pytest.mark.parametrize("method", ["reduced", "vector"])
+def test_a_run_depends_only_on_the_seed_and_its_number(method):
+    def errors(**options):
+        return wp.simulate(wp.AWP(), [1, 5], N=50, method=method, **options).eps_g
+
+    one_core = errors(runs=40, seed=3, n_jobs=1)
+    assert np.array_equal(one_core, errors(runs=40, seed=3, n_jobs=3))
+    assert np.array_equal(one_core[:7], errors(runs=7, seed=3))
+    assert not np.isin(errors(runs=40, seed=4), one_core).any()
+
+
+def test_a_dask_cluster_gives_the_same_numbers():
+    rules = wp.AWP(), wp.CustomRule(lambda u, v, l: np.sign(v))
+
+    def compute():
+        errors = [wp.simulate(rule, [1, 10], N=100, runs=6).eps_g for rule in rules]
+        return [*errors, ss.minimize(ss.MLP(stop=True), ss.Normalized(1e-3), runs=6).w]
+
+    here = compute()
+    with Client(n_workers=2, dashboard_address=None) as client:
+        with joblib.parallel_config(backend="dask"):
+            there = compute()
+        assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) > 0
+    assert all(np.array_equal(a, b) for a, b in zip(here, there, strict=True))
+
+
+def test_times_are_whole_numbers_of_examples():
+    runs = wp.simulate(wp.Hebb(), [0, 0.04, 0.26], N=1e1, runs=2)
+    assert runs.t.tolist() == [0, 0, 0.3] and runs.l.shape == (2, 3)
+    assert np.array_equal(runs.l[:, 0], runs.l[:, 1])
+
+
+def test_memory_does_not_grow_with_n():
+    wp.simulate(wp.AWP(), 1, runs=1)
+    tracemalloc.start()
+    runs = wp.simulate(wp.AWP(), 1e-6, N=10**11, runs=1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1e6 and abs(runs.eps_g[0, 0] - 0.5) < 1e-4
+
+
+def test_the_work_limit_counts_only_what_is_drawn():
+    for rule in wp.Hebb(), wp.WP(), wp.Perceptron():
+        with pytest.raises(ValueError, match="limit is 1e\\+11"):
+            wp.simulate(rule, 1e12)
+    with pytest.raises(ValueError, match="limit is 1e\\+11"):
+        wp.simulate(wp.AWP(), 1e3, method="vector")
+    scaled = 1e12 * wp.simulate(wp.AWP(), 1e12).eps_g
+    assert abs(scaled.mean() - 1.585116) < 4.5 * stats.sem(scaled[:, 0])
+
+
+@pytest.mark.parametrize("n_jobs", [1, 2])
+def test_an_interrupt_stops_the_compiled_loops(n_jobs):
+    wp.simulate(wp.Hebb(), 1, runs=1)
+    before = set(threading.enumerate())
+    threading.Timer(0.3, _thread.interrupt_main).start()
+    with pytest.raises(KeyboardInterrupt):
+        wp.simulate(wp.Hebb(), 1e10, runs=2, n_jobs=n_jobs, max_draws=1e15)  # would take days
+    for thread in set(threading.enumerate()) - before:
+        thread.join(timeout=60)
+        assert not thread.is_alive()
+
+
+@pytest.fixture
+def examples():
+    rng = np.random.default_rng(5)
+    inputs = rng.normal(0, 0.3, (300, 8))
+    return inputs, np.sign(inputs @ rng.normal(size=8))
+
+
+@pytest.mark.parametrize("J0", [np.zeros(8), np.linspace(-1, 1, 8)])
+def test_train_gives_scikit_learns_weights(examples, J0):
+    peer = Perceptron(eta0=0.7, fit_intercept=False, shuffle=False, max_iter=1, tol=None)
+    peer.fit(*examples, coef_init=J0.copy())
+    np.testing.assert_allclose(wp.train(wp.Perceptron(0.7), J0, *examples), peer.coef_[0])
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_train_takes_the_papers_steps(name, examples):
+    J = J0 = np.linspace(-1, 1, 8)
+    for x, label in zip(*examples, strict=True):
+        J = by_hand(name, J, x, label, eta=0.9, c=0.6)
+    inputs = np.asfortranarray(examples[0])
+    trained = wp.train(five_rules(0.9, 0.6)[name], J0, inputs, examples[1].astype(int).tolist())
+    np.testing.assert_allclose(trained, J)
+    assert np.array_equal(J0, np.linspace(-1, 1, 8))
+
+
+@pytest.mark.parametrize(
+    ("name", "J0", "inputs", "labels"),
+    [
+        ("labels", [1, 1], [[1, 2]], [0]),
+        ("labels", [1, 1], [[1, 2]], [1, 1]),
+        ("inputs", [1, 1], [[1, 2, 3]], [1]),
+        ("inputs", [1, 1], [[1, np.nan]], [1]),
+        ("J0", [[1, 1]], [[1, 2]], [1]),
+    ],
+)
+def test_train_names_a_bad_argument(name, J0, inputs, labels):
+    with pytest.raises(ValueError, match=f"^{name} must"):
+        wp.train(wp.Hebb(), J0, inputs, labels)
