@@ -1,5 +1,5 @@
 # Read by `wpcore build`, which stages the book and runs its notebooks first.
-title: wpcore
+title: "wpcore: on-line learning, checked"
 author: The wpcore contributors
 copyright: "2026"
 only_build_toc_files: true
@@ -67,3 +67,11 @@ sphinx:
       makeindex: ""
       printindex: ""
       sphinxsetup: verbatimforcewraps=true
+      tableofcontents: \renewcommand{\contentsname}{Contents}\setcounter{tocdepth}{0}\sphinxtableofcontents
+      preamble: |
+        % Figures are drawn large for phones.
+        \let\fullsize\sphinxincludegraphics
+        \renewcommand{\sphinxincludegraphics}[2][]{\fullsize[#1,scale=0.8]{#2}}
+        % The last chapter is the bibliography, which needs no second heading.
+        \renewenvironment{sphinxthebibliography}[1]
+          {\def\chapter##1##2{}\begin{thebibliography}{#1}}{\end{thebibliography}}

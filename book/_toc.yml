@@ -39,7 +39,7 @@ parts:
       - file: provenance
       - file: notation
       - file: api
-      - file: references
       - file: notebooks
         sections:
           - glob: notebooks/*
+      - file: references

@@ -43,10 +43,11 @@ def test_every_figure_is_shown_with_its_provenance(html):
 FAULTS = """() => {
     const article = document.querySelector("article").cloneNode(true);
     article.querySelectorAll("mjx-container, pre, code, script").forEach((e) => e.remove());
+    const misread = document.querySelectorAll("mjx-merror, mjx-mtext[style*=red]");
     const broken = [...document.images].filter((image) => !image.naturalWidth);
     return [
         ...(article.textContent.match(/\\\\[a-zA-Z([]+|\\$/g) ?? []),
-        ...[...document.querySelectorAll("mjx-merror, mjx-mtext[style*=red]")].map((e) => e.textContent),
+        ...[...misread].map((element) => element.outerHTML),
         ...broken.map((image) => image.src),
         ...(document.documentElement.scrollWidth > innerWidth ? ["wider than the screen"] : []),
     ];

@@ -16,15 +16,15 @@ from wpcore._checks import Array
 Kernel = Callable[..., Any]
 
 
-def _compiler(*fastmath: str, **options: bool) -> Callable[[Kernel], Kernel]:
+def _compiler(*fastmath: str, **options: Any) -> Callable[[Kernel], Kernel]:
     # No cache on disk: numba's does not notice an edit to a function in another file. Kernels
     # allocate nothing, so they do without reference counts (`_nrt`), which cost more than a step.
-    common: dict[str, Any] = {"nogil": True, "no_cfunc_wrapper": True, "_nrt": False}
-    return numba.njit(error_model="numpy", fastmath=set(fastmath), **(common | options))
+    options |= {"nogil": True, "no_cfunc_wrapper": True, "_nrt": False}
+    return numba.njit(error_model="numpy", fastmath=set(fastmath), **options)
 
 
 jit = _compiler()
-#: For a scalar function inside a loop that should vectorise. Multiply-adds may be fused.
+#: For a small function that is called from a hot loop. Multiply-adds may be fused.
 inline = _compiler("contract", forceinline=True)
 
 LN2_HIGH, LN2_LOW = 0.693147180369123816490, 1.90821492927058770002e-10  # k * LN2_HIGH is exact

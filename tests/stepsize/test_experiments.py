@@ -82,7 +82,7 @@ def test_without_noise_a_fixed_step_takes_1776_steps():
     assert ss.minimize(ss.Rosenbrock(sigma=0), ss.Fixed(1e-3), runs=2).steps.tolist() == [1776] * 2
 
 
-# Medians, their 95% intervals, and shares that diverge, from an implementation outside this package.
+# Medians, their 95% intervals, and shares that diverge, from another implementation.
 @pytest.mark.parametrize(
     ("problem", "method", "interval", "diverged"),
     [

@@ -39,7 +39,7 @@ def published_parameters(names: Iterable[str]) -> dict[str, Parameters]:
 
 
 def build(out: Path, pdf: bool = False) -> Path:
-    """Write the book under `out`, and return its front page. A failure leaves `out` as it was."""
+    """Write the book under `out`, and return that folder. A failure leaves `out` as it was."""
     if pdf and (missing := missing_tex()):
         raise Failure(f"--pdf needs these TeX packages (Debian's names): {' '.join(missing)}")
     jobs = published_parameters(notebook_names())
@@ -52,7 +52,7 @@ def build(out: Path, pdf: bool = False) -> Path:
     for stale in set(cache.glob("*")) - set(cached.values()):
         shutil.rmtree(stale)
     changed = {name: jobs[name] for name in jobs if not cached[name].exists()}
-    say(f"Running {len(changed)} of {len(jobs)} notebooks, those that have changed")
+    say(f"Running {len(changed)} of {len(jobs)} notebooks")
     runner.run_all(changed, cached.__getitem__)
 
     with tempfile.TemporaryDirectory(dir=folder.private) as work:
@@ -68,7 +68,7 @@ def build(out: Path, pdf: bool = False) -> Path:
             _call(["latexmk", "-pdf", "-dvi-", "-ps-", "-interaction=nonstopmode"], latex)
             (latex / PDF).rename(product / PDF)
         folder.publish(product)
-    return folder.path / "html" / "index.html"
+    return folder.path
 
 
 def missing_tex() -> list[str]:

@@ -68,7 +68,8 @@ def _build(options: argparse.Namespace) -> None:
     """Run the notebooks and render the book."""
     from wpcore.companion import book
 
-    print(f"Open {book.build(options.out, options.pdf)}")
+    out = book.build(options.out, options.pdf)
+    print(f"Open {out / 'html' / 'index.html'}" + (f" or {out / book.PDF}" if options.pdf else ""))
 
 
 def _run(options: argparse.Namespace) -> None:

@@ -108,7 +108,7 @@ def learning_curves(
     power: Mapping[str, float] | float = 0,
     of: str = "eps_g",
 ) -> pd.DataFrame:
-    """t^power times `of`: theory as lines, the mean of the runs as markers. Returns what was drawn."""
+    """t^power times `of`: theory as lines, and the runs' mean as markers. Returns the data."""
     tables = []
     for name, curve in theory.items():
         p = power[name] if isinstance(power, Mapping) else power

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from wpcore import _checks
 from wpcore._checks import Array
-from wpcore._compiled import Kernel, dot, exp, inline, jit
+from wpcore._compiled import Kernel, dot, exp, inline
 
 Constants = tuple[float, ...]
 
@@ -85,7 +85,7 @@ _RANGES = {
 }
 
 
-@jit
+@inline
 def _descend(w: Array, g: Array, eta: Array, memory: Array) -> None:
     """Eq. 2, which also stores the gradient."""
     for i in range(w.size):
@@ -100,7 +100,7 @@ class Fixed(Method):
         return _fixed, ()
 
 
-@jit
+@inline
 def _fixed(w: Array, g: Array, eta: Array, memory: Array, v: Array, n: int, k: Constants) -> None:
     _descend(w, g, eta, memory)
 
@@ -119,7 +119,7 @@ class SignBased(Method):
         return _sign, (self.u, 1 / self.u if self.d is None else self.d)
 
 
-@jit
+@inline
 def _sign(w: Array, g: Array, eta: Array, memory: Array, v: Array, n: int, k: Constants) -> None:
     u, d = k
     for i in range(w.size):
@@ -138,7 +138,7 @@ class Unnormalized(Method):
         return _eq4, (self.beta,)
 
 
-@jit
+@inline
 def _eq4(w: Array, g: Array, eta: Array, memory: Array, v: Array, n: int, k: Constants) -> None:
     (beta,) = k
     for i in range(w.size):
@@ -175,7 +175,7 @@ def _eq5_factor(
     return exp(beta * product / divisor if divisor > 0 else 0.0), new
 
 
-@jit
+@inline
 def _eq5(w: Array, g: Array, eta: Array, memory: Array, v: Array, n: int, k: Constants) -> None:
     for i in range(w.size):
         factor, v[i] = _eq5_factor(g[i] * memory[i], g[i] * g[i], v[i], n, k)
@@ -183,7 +183,7 @@ def _eq5(w: Array, g: Array, eta: Array, memory: Array, v: Array, n: int, k: Con
     _descend(w, g, eta, memory)
 
 
-@jit
+@inline
 def _eq5_shared(
     w: Array, g: Array, eta: Array, memory: Array, v: Array, n: int, k: Constants
 ) -> None:
@@ -205,7 +205,7 @@ class Adam(Method):
         return _adam, (self.beta1, self.beta2, self.epsilon)
 
 
-@jit
+@inline
 def _adam(w: Array, g: Array, eta: Array, memory: Array, v: Array, n: int, k: Constants) -> None:
     beta1, beta2, epsilon = k
     unbias1, unbias2 = 1 / (1 - beta1 ** (n + 1.0)), 1 / (1 - beta2 ** (n + 1.0))
@@ -228,7 +228,7 @@ class Hypergradient(Method):
         return _hyper, (self.beta,)
 
 
-@jit
+@inline
 def _hyper(w: Array, g: Array, eta: Array, memory: Array, v: Array, n: int, k: Constants) -> None:
     change = k[0] * dot(g, memory)
     for i in range(w.size):

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from wpcore import _checks
 from wpcore._checks import Array
-from wpcore._compiled import jit
+from wpcore._compiled import inline
 from wpcore.stepsize.experiment import Plan
 
 NOISES = ("laplace", "gaussian", "skewed", "symmetrized")
@@ -59,20 +59,20 @@ class Rosenbrock:
         )
 
 
-@jit
+@inline
 def _loss(w: Array, data: Array, options: Options, bound: float) -> float:
     x, y = w[0], w[1]
     return 100 * (y - x * x) ** 2 + (x - 1) ** 2
 
 
-@jit
+@inline
 def _gradient(rng: Generator, w: Array, data: Array, options: Options, n: int, g: Array) -> None:
     x, y = w[0], w[1]
     g[0] = -400 * x * (y - x * x) + 2 * (x - 1) + _noise(rng, options)
     g[1] = 200 * (y - x * x) + _noise(rng, options)
 
 
-@jit
+@inline
 def _noise(rng: Generator, options: Options) -> float:
     kind, sigma, shape = options  # kind is a position in NOISES
     if kind == 0:
