@@ -68,18 +68,27 @@ KINDS = {
 
 
 def defaults(notebook: str) -> Parameters:
-    """The assignments in a notebook's parameters cell."""
-    return check({line.targets[0].id: ast.literal_eval(line.value) for line in _cell(notebook)})
-
-
-def _cell(notebook: str) -> list[Any]:
-    cells = _read(notebook)["cells"]
-    [cell] = [cell for cell in cells if "parameters" in cell["metadata"].get("tags", ())]
-    return ast.parse("".join(cell["source"])).body
+    """The values in a notebook's parameters cell."""
+    values = {}
+    for name, expression in _assignments(notebook).items():
+        try:
+            values[name] = ast.literal_eval(expression)
+        except ValueError:
+            raise Failure(
+                f"{notebook} sets {name} = {ast.unparse(expression)}; outside Jupyter, a "
+                "parameters cell may hold only plain numbers and lists"
+            ) from None
+    return check(values)
 
 
 def names(notebook: str) -> list[str]:
-    return [line.targets[0].id for line in _cell(notebook)]
+    return list(_assignments(notebook))
+
+
+def _assignments(notebook: str) -> dict[str, ast.expr]:
+    cells = [c for c in _read(notebook)["cells"] if "parameters" in c["metadata"].get("tags", ())]
+    lines = ast.parse("\n".join("".join(cell["source"]) for cell in cells)).body
+    return {ast.unparse(x.targets[0]): x.value for x in lines if isinstance(x, ast.Assign)}
 
 
 def _read(notebook: str) -> dict[str, Any]:
