@@ -73,6 +73,7 @@ def test_files_as_people_save_them(content, tmp_path):
     ("content", "words"),
     [
         ("eta = 1", "name: value"),
+        ("", "name: value"),
         ("eta: [1", "not valid YAML"),
         ("eta: 1\neta: 2", "eta more than once"),
         ("eta: yes", "eta = 'yes'"),

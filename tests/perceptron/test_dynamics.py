@@ -110,6 +110,11 @@ def test_the_law_is_the_limit_of_the_curve(name, eta, c):
     np.testing.assert_allclose(law.prefactor * t**law.exponent, eps_g, rtol=1e-5)
 
 
+def test_the_law_after_a_very_sharp_cliff_keeps_the_scaling_symmetry():
+    small_c, large_eta = wp.asymptote(wp.AWP(1, 1e-4)), wp.asymptote(wp.AWP(1e8, 1))
+    assert small_c.prefactor == pytest.approx(large_eta.prefactor, rel=1e-4)
+
+
 def test_a_cliff_too_sharp_for_floats_is_an_error():
     with pytest.raises(wp.ConvergenceError):
         wp.asymptote(wp.AWP(1, 1e-6))

@@ -139,14 +139,14 @@ def read_file(path: Path) -> Parameters:
     """A YAML file of `name: value` lines. Values stay text, for YAML misreads 1e3 and 010."""
     try:
         document = yaml.compose(path.read_bytes(), Loader=yaml.BaseLoader)
-        values = yaml.BaseLoader("").construct_document(document) if document else {}
+        values = yaml.BaseLoader("").construct_document(document) if document else None
     except OSError as error:
         raise Failure(f"cannot read {path}: {error.strerror}") from None
     except yaml.YAMLError as error:
         raise Failure(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
-    if not isinstance(values, dict):
+    if document is None or not isinstance(values, dict):
         raise Failure(f"{path} must hold one `name: value` on each line, such as `eta: 0.5`")
-    keys = [key.value for key, _ in document.value] if document else []
+    keys = [key.value for key, _ in document.value]
     if repeated := {key for key in keys if keys.count(key) > 1}:
         raise Failure(f"{path} sets {', '.join(sorted(repeated))} more than once")
     return values

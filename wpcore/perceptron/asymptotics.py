@@ -1,6 +1,6 @@
 """The power law that each learning curve approaches."""
 
-from functools import singledispatch
+from functools import partial, singledispatch
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +8,7 @@ from scipy.optimize import brentq
 from scipy.special import erf
 
 from wpcore.perceptron.averages import PHI0
-from wpcore.perceptron.dynamics import solve
+from wpcore.perceptron.dynamics import curve, eq8, integrate
 from wpcore.perceptron.quadrature import ConvergenceError
 from wpcore.perceptron.rules import AWP, WP, AdaTron, Hebb, Perceptron, Rule
 
@@ -24,7 +24,7 @@ class Law(NamedTuple):
 def asymptote(rule: Rule) -> Law:
     """The late-time law of one of the five rules, from l = 1 and R = 0.
 
-    AWP's cliff grows too sharp for double precision once eta / c^2 is above about 1e6; this then
+    AWP's cliff grows too sharp for double precision once eta / c^2 is above about 1e9; this then
     raises :class:`ConvergenceError` and does not guess.
     """
     raise ValueError(
@@ -66,9 +66,11 @@ def _awp(rule: AWP) -> Law:
 def _frozen_length(rule: Rule, rate: float) -> Law:
     """3 / (lambda (3 - lambda) t), where lambda is the rate over the final length.
 
-    That length remembers the whole transient, so it has to be solved for.
+    That length remembers the whole transient, so it has to be solved for. After a sharp cliff
+    the angle's rate is mostly rounding, and only a looser tolerance on the angle gets through.
     """
-    end = solve(rule, [1e40])
+    t = np.array([1e40])
+    end = curve(t, integrate(partial(eq8, rule), [0.0, 0.0], t, atol=[1e-8, 1e-13]))
     lam = rate / end.l[0]
     prefactor = 3 / (lam * (3 - lam))
     if not abs(end.eps_g[0] * end.t[0] / prefactor - 1) < 1e-5:

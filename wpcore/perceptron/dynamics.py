@@ -7,6 +7,7 @@ of time. In the paper's own (l, r), 1 - R is lost to rounding long before t = 1e
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,7 +21,7 @@ from wpcore.perceptron.rules import Rule
 
 Z_EDGE = 70.0  # R = +-1 is z = -+infinity; this z is an angle of 1e-30 away from it
 # The cap on the step keeps the solver from leaping past the end of a long power law.
-LSODA = {"rtol": 1e-13, "atol": 1e-12, "h0": 1e-6, "hmax": 0.5, "mxstep": 50_000}
+LSODA = {"rtol": 1e-13, "h0": 1e-6, "hmax": 0.5, "mxstep": 50_000}
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,15 +52,16 @@ def solve(rule: Rule, t: ArrayLike, l0: float = 1.0, R0: float = 0.0) -> Curve:
     R0 = _checks.number("R0", R0, lambda R: abs(R) <= 1, "between -1 and 1")
     if R0 == 1 and rule.averages(R0, l0).f2 == 0:
         return Curve(t, np.zeros_like(t), np.ones_like(t), np.full_like(t, l0))
-
-    def rates(state: Array) -> Sequence[Array]:
-        R, s, l = order_parameters(state)
-        return velocity(rule.moments(R, s, l), R, s, l)
-
     z0 = -R0 * Z_EDGE if abs(R0) == 1 else -np.arctanh(R0)
-    path = curve(t, integrate(rates, [z0, np.log(l0)], t))
+    path = curve(t, integrate(partial(eq8, rule), [z0, np.log(l0)], t))
     path.eps_g[t == 0], path.R[t == 0], path.l[t == 0] = generalization_error(R0), R0, l0
     return path
+
+
+def eq8(rule: Rule, state: Array) -> tuple[Array, Array]:
+    """The rates of change of z and ln l."""
+    R, s, l = order_parameters(state)
+    return velocity(rule.moments(R, s, l), R, s, l)
 
 
 def order_parameters(state: Array) -> tuple[Array, Array, Array]:
@@ -79,7 +81,9 @@ def curve(t: Array, states: Array) -> Curve:
     return Curve(t, 2 * np.arctan(np.exp(states[0])) / np.pi, R, l)
 
 
-def integrate(rates: Callable[[Array], Sequence[Array]], start: ArrayLike, t: Array) -> Array:
+def integrate(
+    rates: Callable[[Array], Sequence[Array]], start: ArrayLike, t: Array, atol: ArrayLike = 1e-12
+) -> Array:
     """Solve d(state)/dt = rates(state) from time 0. The result has one column for each time.
 
     The clock is ln(1 + t / t0), with t0 the time scale at the start, so every decade costs the
@@ -94,7 +98,7 @@ def integrate(rates: Callable[[Array], Sequence[Array]], start: ArrayLike, t: Ar
         warnings.simplefilter("ignore", ODEintWarning)
         t0 = 1 / max(1.0, *np.abs(rates(start)))
         clock = np.concatenate([[0], np.log1p(t / t0)])
-        states, report = odeint(in_log_time, start, clock, full_output=True, **LSODA)
+        states, report = odeint(in_log_time, start, clock, atol=atol, full_output=True, **LSODA)
     if t[-1] > 0 and (report["message"] != "Integration successful." or np.isnan(states).any()):
         raise ConvergenceError(
             f"Eq. 8 could not be solved to t = {t[-1]:g}: the rule's constants, l0 or t are too "

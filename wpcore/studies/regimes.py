@@ -7,7 +7,7 @@ from scipy.special import ndtr
 from wpcore import AWP, Curve, Rule, solve
 from wpcore._checks import Array
 from wpcore.perceptron.averages import PHI0
-from wpcore.perceptron.dynamics import velocity
+from wpcore.perceptron.dynamics import eq8
 
 #: On the long stretch, eps_g = STRETCH * eta^(1/5) (c t)^(-2/5).
 STRETCH = float(PHI0 / 6 * (5 * PHI0 / 24) ** -0.4)
@@ -37,5 +37,5 @@ def cliff_time(rule: AWP) -> float:
 def local_exponent(rule: Rule, curve: Curve) -> Array:
     """d ln(eps_g) / d ln(t) along a solved curve, from Eq. 8 itself."""
     theta = np.pi * curve.eps_g
-    R, s, l = curve.R, np.sin(theta), curve.l
-    return velocity(rule.moments(R, s, l), R, s, l)[0] * s * curve.t / theta
+    state = np.log([np.tan(theta / 2), curve.l])
+    return eq8(rule, state)[0] * np.sin(theta) * curve.t / theta
