@@ -572,7 +572,7 @@ rescue:
   source: Ours
   place: Together
   claim: It rescues AWP from a bad $\eta$ or a small $c$.
-  measure: Largest final $t\epsilon_g$ of three mistuned rules
+  measure: Largest median of the final $t\epsilon_g$, over three mistuned rules
   reproduced: [-.inf, 5]
   partly: [-.inf, 10]
   evidence: together

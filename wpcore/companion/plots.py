@@ -1,7 +1,7 @@
 """The book's figure style, and the kinds of plot that recur."""
 
 import logging
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -107,8 +107,9 @@ def learning_curves(
     styles: Mapping[str, Style] = STYLES,
     power: Mapping[str, float] | float = 0,
     of: str = "eps_g",
+    average: Callable[[Array], Estimate] = intervals.mean,
 ) -> pd.DataFrame:
-    """t^power times `of`: theory as lines, and the runs' mean as markers. Returns the data."""
+    """t^power times `of`: theory as lines, the runs' average as markers. Returns the data."""
     tables = []
     for name, curve in theory.items():
         p = power[name] if isinstance(power, Mapping) else power
@@ -117,7 +118,7 @@ def learning_curves(
         tables.append(table(curve.t, y, series=name, source="theory"))
         if name in runs:
             t = runs[name].t
-            estimate = intervals.mean(getattr(runs[name], of) * t**p)
+            estimate = average(getattr(runs[name], of) * t**p)
             points(ax, t, estimate, style, label=name)
             tables.append(table(t, estimate, series=name, source="simulation"))
     ax.set(xscale="log", yscale="log", xlabel=TIME, ylabel=ERROR)

@@ -43,7 +43,8 @@ class Study:
         self.record["figures"].append(png.stem)
         self._write_record()
         display(
-            Image(filename=png, width=620, alt=alt), metadata={"mystnb": {"image": {"alt": alt}}}
+            Image(filename=png, width=620, alt=alt),
+            metadata={"mystnb": {"image": {"alt": alt, "width": "520px"}}},
         )
 
     def table(self, data: pd.DataFrame, part: str) -> None:
@@ -59,7 +60,7 @@ class Study:
             # This is the output of myst_nb.glue, which takes seconds to import Sphinx.
             scrap = {"scrapbook": {"name": key, "mime_prefix": GLUE}}
             display({f"{GLUE}text/plain": repr(show(value))}, raw=True, metadata=scrap)
-            print(f"{key} = {show(value)}")
+        print(*(f"{key} = {show(value)}" for key, value in values.items()), sep="\n")
 
     def measure(self, claim: str, value: float | Estimate, error: float | None = None) -> None:
         """Report what a claim is judged by: an estimate, or a value and its numerical error."""

@@ -20,30 +20,34 @@ class Law(NamedTuple):
     prefactor: float
 
 
-@singledispatch
 def asymptote(rule: Rule) -> Law:
     """The late-time law of one of the five rules, from l = 1 and R = 0.
 
     AWP's cliff grows too sharp for double precision once eta / c^2 is above about 1e9; this then
     raises :class:`ConvergenceError` and does not guess.
     """
+    return _law(rule)
+
+
+@singledispatch
+def _law(rule: Rule) -> Law:
     raise ValueError(
         f"rule must be one of the paper's five, not {type(rule).__name__}; "
         "read another rule's law from solve(rule, t) at large t"
     )
 
 
-@asymptote.register
+@_law.register
 def _hebb(rule: Hebb) -> Law:
     return Law(-1 / 2, float(PHI0))
 
 
-@asymptote.register
+@_law.register
 def _perceptron(rule: Perceptron) -> Law:
     return Law(-1 / 3, (2 / 3) ** (1 / 3) / np.pi)
 
 
-@asymptote.register
+@_law.register
 def _wp(rule: WP) -> Law:
     """x = c / (l theta) settles where E(x) / x^2 = eta / 4c^2, and l^3 then grows linearly."""
     ratio = rule.eta / (4 * rule.c**2)
@@ -53,12 +57,12 @@ def _wp(rule: WP) -> Law:
     return Law(-1 / 3, float(1 / (np.pi * np.cbrt(growth))))
 
 
-@asymptote.register
+@_law.register
 def _adatron(rule: AdaTron) -> Law:
     return _frozen_length(rule, rule.eta)
 
 
-@asymptote.register
+@_law.register
 def _awp(rule: AWP) -> Law:
     return _frozen_length(rule, rule.eta / (2 * rule.c))
 
