@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+import joblib
 import numpy as np
 
 import wpcore as wp
@@ -42,6 +43,12 @@ def compare(what: str, target: str, top: Job, bottom: Job, scale: float = 1) -> 
     pairs = np.array([(seconds(top) * scale, seconds(bottom)) for _ in range(8)][1:])
     times = " / ".join(f"{x:,.0f}" if x > 999 else f"{x:.3g}" for x in np.median(pairs, axis=0))
     return what, target, spread(list(pairs[:, 0] / pairs[:, 1]), "×"), times
+
+
+def on_processes(job: Job) -> None:
+    """A control for the threads: processes share no lock, so only the machine limits them."""
+    with joblib.parallel_config(backend="loky"):
+        job()
 
 
 def peak_memory(job: Job) -> int:
@@ -86,6 +93,9 @@ def scaling() -> Iterator[Row]:
         return partial(wp.simulate, wp.Perceptron(), 1e3, N, runs, n_jobs=n_jobs)
 
     yield compare("One core / two, 64 runs", "≥ 1.7×", job(64), job(64, n_jobs=2))
+    yield compare(
+        "The same, on two processes", "", job(64), partial(on_processes, job(64, n_jobs=2))
+    )
     yield compare("40 runs / 4", "≤ 10×", job(40), job(4))
     yield compare("N = 10⁵ / 10⁴", "≤ 10×", job(4, 10 * N), job(4))
     ratios = [peak_memory(job(1, 10 * N)) / peak_memory(job(1)) for _ in range(7)]

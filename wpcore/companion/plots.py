@@ -36,7 +36,6 @@ mpl.rcParams.update(
         "lines.linewidth": 1.4,
         "lines.markersize": 4.5,
         "savefig.dpi": 180,
-        "pdf.fonttype": 42,
     }
 )
 

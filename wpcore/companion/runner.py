@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import subprocess
 import sys
 import tempfile
@@ -25,17 +26,18 @@ from nbformat.v4 import new_code_cell, new_notebook
 from wpcore.companion.parameters import Parameters
 from wpcore.companion.sources import NOTEBOOKS, Failure
 
-MAX_KERNELS = 4  # each notebook spreads its own runs over all cores
+MAX_KERNELS = 4  # each notebook spreads its own runs over its share of the cores
 
 
 class _Kernel(KernelManager):
     """A kernel of the running interpreter, which several notebooks can use in turn."""
 
-    def __init__(self) -> None:
+    def __init__(self, cores: int) -> None:
         # With no folders to search, Jupyter falls back on this interpreter's own kernel.
         super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
         self.client_factory = AsyncKernelClient
         self._last_client: Any = None
+        self.environment = os.environ | {"LOKY_MAX_CPU_COUNT": str(cores)}  # joblib's limit
 
     def client(self, **options: Any) -> Any:
         """A client with an identity of its own, or the kernel would answer the previous one."""
@@ -59,8 +61,8 @@ def run_all(
     `notebooks/`, `figures/` and `data/` in it. Without `checks`, cells of that tag are left out.
     """
     logging.getLogger("papermill").setLevel(logging.CRITICAL)  # we report its failures ourselves
-    workers = min(joblib.cpu_count(), MAX_KERNELS)
-    kernels = [_Kernel() for _ in range(workers)]
+    workers = min(joblib.cpu_count(), MAX_KERNELS, len(jobs)) or 1
+    kernels = [_Kernel(cores=joblib.cpu_count() // workers) for _ in range(workers)]
     # A kernel serves several notebooks in turn, so that it imports and compiles only once.
     unclaimed, mine = list(kernels), threading.local()
 
@@ -96,7 +98,7 @@ def _run(
     with tempfile.TemporaryDirectory(dir=folder.parent) as work:
         if not kernel.has_kernel:
             quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-            kernel.start_kernel(cwd=work, **quiet)
+            kernel.start_kernel(cwd=work, env=kernel.environment, **quiet)
         clean_slate = f"import os; os.chdir({work!r}); get_ipython().reset()"
         _execute(name, new_notebook(cells=[new_code_cell(clean_slate)]), None, kernel, False)
         executed = _execute(name, notebook, values, kernel, bar)

@@ -78,34 +78,36 @@ def _advance(
     updates: int,
     left: int,
 ) -> tuple[int, int]:
-    """Skip to each candidate as the reduced chain does, then fill in the rest of its input."""
+    """Find the next update as the reduced chain does, and only then draw the rest of its input."""
     eta, memory, v, x, rest = work[0], work[1], work[2], work[3], work[4]
     N, chance, scale = J.size, math.nan, math.nan
+    moved, q, R, s, l = True, 0.0, 0.0, 0.0, 0.0
     for _ in range(BATCH // N + 1):
-        p = dot(J, B)
-        for i in range(N):
-            rest[i] = J[i] - p * B[i]
-        q = math.sqrt(dot(rest, rest))
-        norm = math.hypot(p, q)
-        R, s, l = p / norm, q / norm, norm / math.sqrt(N)
-        chance, scale = cover(chance_of(R, s, l, c, float(N)), chance, scale)
+        if moved:
+            p = dot(J, B)
+            for i in range(N):
+                rest[i] = J[i] - p * B[i]
+            q = math.sqrt(dot(rest, rest))
+            norm = math.hypot(p, q)
+            R, s, l = p / norm, q / norm, norm / math.sqrt(N)
+            chance, scale = cover(chance_of(R, s, l, c, float(N)), chance, scale)
         skipped = scale * rng.standard_exponential()
         if not skipped < left:
             return updates, 0
         left -= int(skipped) + 1
         u, w, kept = draw(rng, chance)
-        if not kept:
-            continue
-        for i in range(N):
-            x[i] = rng.standard_normal()
-        x1, x2 = R * u + s * w, s * u - R * w
-        along_B, along_rest = x1 - dot(x, B), (x2 - dot(x, rest) / q) / q
-        for i in range(N):
-            x[i] += along_B * B[i] + along_rest * rest[i]
-        factor = -f(u, x1, l, dot(x, x) / N, 1.0, c) / math.sqrt(N)
-        if factor != 0:
+        x1, x2, rho = R * u + s * w, s * u - R * w, 2 * rng.standard_gamma(N / 2 - 1)
+        factor = -f(u, x1, l, (u * u + w * w + rho) / N, 1.0, c) / math.sqrt(N)
+        moved = kept and factor != 0
+        if moved:
             for i in range(N):
-                x[i] *= factor
+                x[i] = rng.standard_normal()
+            on_B, on_rest = dot(x, B), dot(x, rest) / (q * q)
+            for i in range(N):
+                x[i] -= on_B * B[i] + on_rest * rest[i]
+            stretch = math.sqrt(rho / dot(x, x))
+            for i in range(N):
+                x[i] = factor * (x1 * B[i] + x2 / q * rest[i] + stretch * x[i])
             step(J, x, eta, memory, v, updates, constants)
             updates += 1
     return updates, left
