@@ -131,9 +131,9 @@ def test_an_interrupt_stops_the_compiled_loops(n_jobs):
     before = set(threading.enumerate())
     threading.Timer(0.3, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
-        wp.simulate(wp.Hebb(), 1e10, runs=2, n_jobs=n_jobs, max_draws=1e15)  # would take days
+        wp.simulate(wp.Hebb(), 5e6, runs=2, n_jobs=n_jobs)  # would take minutes
     for thread in set(threading.enumerate()) - before:
-        thread.join(timeout=60)
+        thread.join(timeout=30)
         assert not thread.is_alive()
 
 
