@@ -8,10 +8,10 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: book pdf test lint bench faults lab setup lock
 
-book: setup
+book: .venv/package
 	$(BIN)/wpcore build
 
-pdf: setup
+pdf: .venv/package
 	$(BIN)/wpcore build --pdf
 
 test: setup
@@ -31,11 +31,16 @@ faults: setup
 lab: setup
 	$(BIN)/jupyter lab notebooks
 
-setup: .venv/installed
+setup: .venv/tools
+
+# JupyterLab and the tools for testing are a third of the download, and the book needs none of them.
+.venv/tools: .venv/package
+	$(UV) pip install --quiet --python .venv --requirement requirements.txt
+	touch $@
 
 # Every path in .venv is relative, so that a copied or moved checkout uses its own files.
-.venv/installed: pyproject.toml requirements.txt .venv/relocatable | $(filter .uv/%,$(UV))
-	$(UV) pip install --quiet --python .venv --requirement requirements.txt --editable .
+.venv/package: pyproject.toml requirements.txt .venv/relocatable | $(filter .uv/%,$(UV))
+	$(UV) pip install --quiet --python .venv --constraint requirements.txt --editable .
 	for link in .venv/lib/*/site-packages/*wpcore.pth; do rm $$link; echo ../../../.. > $$link; done
 	touch $@
 

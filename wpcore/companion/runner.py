@@ -25,6 +25,8 @@ MAX_KERNELS = 4  # each notebook spreads its own runs over its share of the core
 LONGEST_SOCKET = 100  # bytes in its path
 #: Run as a kernel starts. Imports and numba make many objects, which need not be swept so often.
 WARM_UP = "__import__('gc').set_threshold(100_000); __import__('wpcore.companion.session'); None"
+#: A reset sweeps for garbage. What survives it is modules and compiled code, which later sweeps skip.
+FORGET = "get_ipython().reset(); __import__('gc').freeze()"
 KINDS = "figures", "shapes", "tables", "shown", "measurements", "checks"  # what a notebook hands on
 Jobs = Mapping[Notebook, Parameters]
 
@@ -52,7 +54,7 @@ class _Kernel(KernelManager):
     def begin_in(self, folder: Path) -> None:
         """Start in `folder`, or go there and forget the last notebook's variables."""
         if self.has_kernel:
-            clean_slate = f"import os; os.chdir({str(folder)!r}); get_ipython().reset()"
+            clean_slate = f"import os; os.chdir({str(folder)!r}); {FORGET}"
             from nbformat import v4
 
             self.execute(folder.name, v4.new_notebook(cells=[v4.new_code_cell(clean_slate)]))

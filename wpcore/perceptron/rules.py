@@ -44,7 +44,7 @@ class Hebb(Rule):
         return k.eta * sgn(v)
 
     def closed_form(self, R: Array, s: Array, l: Array, k: Constants) -> Moments:
-        return averages.hebb(R, s, k.eta)
+        return averages.hebb(R, s, k["eta"])
 
     def law(self) -> Law:
         return Law(-1 / 2, float(PHI0))
@@ -64,7 +64,7 @@ class Perceptron(Rule):
         return k.eta * Theta(-u * v) * sgn(v)
 
     def closed_form(self, R: Array, s: Array, l: Array, k: Constants) -> Moments:
-        return averages.perceptron(R, s, k.eta)
+        return averages.perceptron(R, s, k["eta"])
 
     def region(self, k: Table) -> Region:
         return Region(errors=True)
@@ -90,7 +90,7 @@ class AdaTron(Rule):
         return k.eta * abs(u) * Theta(-u * v) * sgn(v)
 
     def closed_form(self, R: Array, s: Array, l: Array, k: Constants) -> Moments:
-        return averages.adatron(R, s, k.eta)
+        return averages.adatron(R, s, k["eta"])
 
     def region(self, k: Table) -> Region:
         return Region(errors=True)
@@ -114,7 +114,7 @@ class WP(Rule):
         return -k.eta / (2 * k.c) * g(u, v, l, xx, k.c)
 
     def closed_form(self, R: Array, s: Array, l: Array, k: Constants) -> Moments:
-        return averages.wp(R, s, k.c / l, k.eta / (2 * k.c))
+        return averages.wp(R, s, k["c"] / l, k["eta"] / (2 * k["c"]))
 
     def jumps(self, l: float, k: Constants) -> Cuts:
         return (-k.c / l, k.c / l), ()
@@ -142,7 +142,7 @@ class AWP(Rule):
         return -k.eta / (2 * k.c) * abs(u) * gm * Theta(u * gm)
 
     def closed_form(self, R: Array, s: Array, l: Array, k: Constants) -> Moments:
-        return averages.awp(R, s, k.c / l, k.eta / (2 * k.c))
+        return averages.awp(R, s, k["c"] / l, k["eta"] / (2 * k["c"]))
 
     def jumps(self, l: float, k: Constants) -> Cuts:
         return (-k.c / l, k.c / l), ()

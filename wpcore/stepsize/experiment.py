@@ -203,12 +203,7 @@ def _train(
             n += 1
 
 
-_uncounted_train = jit(_train)  # counting references at every step would cost a quarter more
-_compiled_train = entry(
-    lambda gradient, loss_of, options, limits, step, k, rng, data, work: _uncounted_train(
-        gradient, loss_of, options, limits, step, k, rng, data, work
-    )
-)
+_compiled_train = entry(_train)
 _python_train = np.errstate(over="ignore", invalid="ignore")(_train)  # overflow is an outcome
 
 
