@@ -137,6 +137,8 @@ def _listed(about: pd.DataFrame, label: str = "") -> str:
 
 def _render(drawing: "Figure", title: str, note: str) -> tuple[bytes, bytes]:
     """The figure as PNG and PDF, with the note in a strip under it. It is left as it was."""
+    from matplotlib import rc_context  # after `plots` has quietened it
+
     (width, height), engine = drawing.get_size_inches(), drawing.get_layout_engine()
     lines = textwrap.wrap(note.replace(" = ", "\xa0=\xa0"), int(width * 128 / NOTE_POINTS))
     strip = (len(lines) + 1) * 1.25 * NOTE_POINTS / 72
@@ -148,7 +150,8 @@ def _render(drawing: "Figure", title: str, note: str) -> tuple[bytes, bytes]:
         drawing.set_size_inches(width, height + strip)
         drawing.set_layout_engine("constrained", rect=(0, share, 1, 1 - share))
         drawing.savefig(png, format="png", metadata={"Title": title, "Description": note})
-        drawing.set_layout_engine("none")  # the same layout in both files, worked out once
+        with rc_context({"figure.autolayout": False, "figure.constrained_layout.use": False}):
+            drawing.set_layout_engine(None)  # keep that layout; "none" would cost a trial drawing
         about = {"Title": title, "Subject": note, "CreationDate": None}
         drawing.savefig(pdf, format="pdf", metadata=about)
     finally:

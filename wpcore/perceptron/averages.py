@@ -11,10 +11,12 @@ from wpcore._checks import Array
 
 Moments = tuple[Array, Array, Array]
 
+SQRT2 = np.sqrt(2)
 PHI0 = 1 / np.sqrt(2 * np.pi)  # the normal density at 0
 REACH = 9.5  # past this many standard deviations a Gaussian is below 1e-19 of its peak
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(32)
-_NODES, _WEIGHTS = (_NODES + 1) / 2, _WEIGHTS / 2
+_Y = (_NODES + 1) / 2
+_Y_SQUARED, _WEIGHTS_TIMES_Y_TO = _Y**2, [_WEIGHTS / 2 * _Y**n for n in range(3)]
 
 
 def hebb(R: Array, s: Array, eta: float) -> Moments:
@@ -40,11 +42,11 @@ def wp(R: Array, s: Array, a: Array, k: float) -> Moments:
     Eq. M17 is 2k times the integral of u E(R u / s) Du over (0, a), where E = 1 - 2H. Its
     integrand has one sign, and E is sgn R beyond u = REACH * s.
     """
-    x, u, Du, Ru_s = _near_zero(R, s, a)
-    near = (Du * u * erf(Ru_s / np.sqrt(2))).sum(axis=-1)
+    x = a / np.maximum(s, a / REACH)
+    near = _integral(1, erf, s * x, R * x / SQRT2)
     b = np.minimum(a, REACH * s)
     far = -np.sign(R) * PHI0 * np.exp(-(b**2) / 2) * np.expm1((b - a) * (b + a) / 2)
-    return 2 * k * (near + far), 2 * k * PHI0 * s * erf(x / np.sqrt(2)), k**2 * erf(a / np.sqrt(2))
+    return 2 * k * (near + far), 2 * k * PHI0 * s * erf(x / SQRT2), k**2 * erf(a / SQRT2)
 
 
 def awp(R: Array, s: Array, a: Array, k: float) -> Moments:
@@ -52,15 +54,13 @@ def awp(R: Array, s: Array, a: Array, k: float) -> Moments:
 
     For R < 0, H(z) = 1 - H(-z) turns A into a Gaussian moment less at most half of it.
     """
-    x, u, Du, Ru_s = _near_zero(R, s, a)
-    A = 2 * (Du * u**2 * ndtr(-np.abs(Ru_s))).sum(axis=-1)
+    x = a / np.maximum(s, a / REACH)
+    A = 2 * _integral(2, ndtr, s * x, -abs(R) * x)
     A = np.where(R < 0, gammainc(1.5, a**2 / 2) - A, A)
     return -k * A, -k * s**2 * np.expm1(-(x**2) / 2) / np.pi, k**2 * A
 
 
-def _near_zero(R: Array, s: Array, a: Array) -> tuple[Array, Array, Array, Array]:
-    """x = min(a / s, REACH), and a Gauss-Legendre rule on (0, s x): u, Du and R u / s."""
-    x = a / np.maximum(s, a / REACH)
-    b = (s * x)[..., None]
-    u = b * _NODES
-    return x, u, PHI0 * b * _WEIGHTS * np.exp(-(u**2) / 2), (R * x)[..., None] * _NODES
+def _integral(n: int, F: np.ufunc, b: Array, z: Array) -> Array:
+    """The integral of u^n F(z u / b) Du over (0, b), by Gauss-Legendre's rule in y = u / b."""
+    density = np.exp((-b * b / 2)[..., None] * _Y_SQUARED)
+    return PHI0 * b ** (n + 1) * np.vecdot(density * F(z[..., None] * _Y), _WEIGHTS_TIMES_Y_TO[n])
