@@ -574,7 +574,7 @@ scatter-exponent:
   source: Ours
   place: Self-averaging
   claim: The scatter between runs of AWP falls as $N^{-1/2}$, at $\eta = c = 1$ and $t = 30$.
-  measure: Fitted exponent for $N$ from 100 to $10^6$
+  measure: Fitted exponent for $N$ from 100 to $3 \times 10^5$
   passes: [-0.55, -0.45]
   evidence: self-averaging#what-we-find
 

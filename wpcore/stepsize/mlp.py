@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from wpcore import _checks
 from wpcore._checks import Array, checked, flag, integer, one_of, positive
-from wpcore._compiled import Constants, jit, named, tanh
+from wpcore._compiled import Constants, dot, inline, named, tanh
 from wpcore.stepsize.problem import Limits, Plan, Problem
 
 H = 20  # hidden units
@@ -93,7 +93,7 @@ class MLP(Problem):
         return Plan(_gradient, _loss, options, limits)
 
 
-@jit
+@inline
 def _forward(w: Array, x: Array, y: Array, out: Array, linear: bool) -> None:
     for i in range(out.size):
         out[i] = w[4 * H]
@@ -106,7 +106,7 @@ def _forward(w: Array, x: Array, y: Array, out: Array, linear: bool) -> None:
             out[i] = tanh(out[i])
 
 
-@jit
+@inline
 def _loss(w: Array, data: Patterns, options: Constants, bound: float) -> float:
     for weight in w:
         if not math.isfinite(weight):
@@ -123,7 +123,7 @@ def _loss(w: Array, data: Patterns, options: Constants, bound: float) -> float:
     return total / points
 
 
-@jit
+@inline
 def _gradient(
     rng: Generator, w: Array, data: Patterns, options: Constants, n: int, g: Array
 ) -> None:
@@ -133,9 +133,7 @@ def _gradient(
     x, y, z = data.x[i], data.y[i], data.target[i]
     for j in range(H):
         g[3 * H + j] = tanh(w[j] * x + w[H + j] * y + w[2 * H + j])
-    out = w[4 * H]
-    for j in range(H):
-        out += w[3 * H + j] * g[3 * H + j]
+    out = w[4 * H] + dot(w[3 * H : 4 * H], g[3 * H : 4 * H])
     out = out if linear else tanh(out)
     delta = (out - z) * (1 if linear else 1 - out * out)
     for j in range(H):
