@@ -10,6 +10,7 @@ from sklearn.metrics import log_loss
 
 import wpcore as wp
 from wpcore import stepsize as ss
+from wpcore.companion.results import theory_of
 from wpcore.perceptron.rules import five_rules
 from wpcore.studies import adaptive, annealing, faulty, optimal, real_data, spsa
 
@@ -118,7 +119,8 @@ def test_the_theory_of_a_random_direction():
     assert spsa.prefactor(1, 1) == pytest.approx(0.165014, rel=1e-5)
     assert 1e10 * spsa.solve(schedule(15), 1e10).eps_g[0] == pytest.approx(2.11706, rel=1e-5)
     rule, teacher = wp.WP(3, 0.7), wp.Teacher(0.1)
-    runs, theory = spsa.simulate(rule, 20, 60, 40, 0, teacher), spsa.solve(rule, 20, teacher)
+    runs = spsa.simulate(rule, 20, 60, 40, 0, teacher)
+    theory = theory_of(runs)
     for ours, expected in (runs.eps_g, theory.eps_g), (runs.l, theory.l):
         assert abs(ours.mean() - expected[0]) < 4 * stats.sem(ours[:, 0])
 

@@ -77,7 +77,8 @@ def labelled(curves: Iterable[wp.Curve], by: str = "") -> dict[str, wp.Curve]:
 def theory_of(simulated: wp.Curve, t: Any = None) -> wp.Curve:
     """The theory for a simulation's own rule and teacher, at its own times unless `t` is given."""
     assert simulated.rule
-    return wp.solve(simulated.rule, simulated.t if t is None else t, teacher=simulated.teacher)
+    solve = getattr(simulated, "theory", wp.solve)  # a variant may have its own
+    return solve(simulated.rule, simulated.t if t is None else t, teacher=simulated.teacher)
 
 
 class Rows(NamedTuple):

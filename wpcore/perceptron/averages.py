@@ -16,7 +16,8 @@ PHI0 = 1 / np.sqrt(2 * np.pi)  # the normal density at 0
 REACH = 9.5  # past this many standard deviations a Gaussian is below 1e-19 of its peak
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(32)
 _Y = (_NODES + 1) / 2
-_Y_SQUARED, _WEIGHTS_TIMES_Y_TO = _Y**2, [_WEIGHTS / 2 * _Y**n for n in range(3)]
+_Y_SQUARED = _Y**2
+_WEIGHTS_FOR_POWER = [_WEIGHTS / 2 * _Y**n for n in range(3)]
 
 
 def hebb(R: Array, s: Array, eta: float) -> Moments:
@@ -63,4 +64,4 @@ def awp(R: Array, s: Array, a: Array, k: float) -> Moments:
 def _integral(n: int, F: np.ufunc, b: Array, z: Array) -> Array:
     """The integral of u^n F(z u / b) Du over (0, b), by Gauss-Legendre's rule in y = u / b."""
     density = np.exp((-b * b / 2)[..., None] * _Y_SQUARED)
-    return PHI0 * b ** (n + 1) * np.vecdot(density * F(z[..., None] * _Y), _WEIGHTS_TIMES_Y_TO[n])
+    return PHI0 * b ** (n + 1) * np.vecdot(density * F(z[..., None] * _Y), _WEIGHTS_FOR_POWER[n])

@@ -59,7 +59,8 @@ class Rule(Checked, ABC):
     label_only: ClassVar[bool] = False
     #: Whether f ignores u, l and x.x, so that many updates can be summed at once.
     blind: ClassVar[bool] = False
-    #: ``closed_form(R, s, l, k)`` gives <fu>, <fw> and <f^2>, where v = R u + s w.
+    #: ``closed_form(R, s, l, k)`` gives <fu>, <fw> and <f^2>, where v = R u + s w. The solver
+    #: calls it at every step, and in Python ``k["eta"]`` is four times quicker than ``k.eta``.
     closed_form: ClassVar[Callable[..., Moments] | None] = None
 
     def jumps(self, l: float, k: Constants) -> Cuts:

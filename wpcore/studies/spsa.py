@@ -12,7 +12,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from wpcore import WP, Teacher, _checks
+from wpcore import WP, Curve, Teacher, _checks
 from wpcore._checks import Array
 from wpcore._compiled import Constants, dot, entry
 from wpcore.perceptron import flow, simulation
@@ -23,8 +23,6 @@ from wpcore.perceptron.rules import Theta
 from wpcore.perceptron.teacher import IDEAL, field
 from wpcore.perceptron.vector import BATCH, Vectors
 from wpcore.studies.variant import Variant
-
-CHANGES = {"direction": "random", "time": "m/N²"}
 
 
 def moments(R: Array, s: Array, a: Array, k: float) -> Moments:
@@ -45,7 +43,7 @@ def solve(rule: WP, t: ArrayLike, teacher: Teacher = IDEAL) -> Variant:
     t = _checks.times(t)
     breaks = [time for schedule in rule.schedules for time in schedule.breaks(t[-1])]
     eps_g, R, l = flow.observables(flow.integrate(rates, [0.0, 0.0], t, breaks=breaks))
-    return Variant(t, eps_g, R, l, rule, teacher, "theory", l0=1.0, R0=0.0, changes=CHANGES)
+    return _marked(Curve(t, eps_g, R, l, rule, teacher, "theory", l0=1.0, R0=0.0))
 
 
 def prefactor(eta: float, c: float) -> float:
@@ -67,7 +65,11 @@ def simulate(
         )
     clock = Lesson(rule, teacher, N**2)  # which has N^2 examples in a unit of time
     curve = simulation.record(partial(_Run, N), clock, t, runs, seed, "vector")
-    return Variant(**vars(replace(curve, N=N)), changes=CHANGES)
+    return _marked(replace(curve, N=N))
+
+
+def _marked(curve: Curve) -> Variant:
+    return Variant(**vars(curve), changes={"direction": "random", "time": "m/N²"}, theory=solve)
 
 
 def _check(rule: WP, teacher: Teacher) -> None:
