@@ -209,6 +209,20 @@ def test_a_kernel_needs_no_port_that_another_could_take(project):
     project("run", "tiny")
 
 
+def test_a_kernel_frees_what_the_last_notebook_made(project):
+    project.notebook(
+        "import weakref, wpcore\nearlier = vars(wpcore).setdefault('made', [])",
+        "assert not any(x() for x in earlier)\nopen('count', 'w').write(str(len(earlier)))",
+        "def cycle(): pass\ncycle.me = cycle\nearlier.append(weakref.ref(cycle))",
+    )
+    shutil.copy(project.root / "notebooks/tiny.ipynb", project.root / "notebooks/twin.ipynb")
+    project.edit("book/_toc.yml", "tiny]", "tiny, file: notebooks/twin]")
+    project.write("book/index.md", "# Tiny")
+    project.env["LOKY_MAX_CPU_COUNT"] = "1"  # so that they share a kernel
+    project("build")
+    assert (project.work / "_build/files/count").read_text() == "1"
+
+
 def test_a_kernel_that_cannot_start_says_why(project):
     project.write("ipykernel_launcher.py", "raise OSError('no room for a kernel')")
     _, err = project("run", "tiny", status=2)

@@ -84,7 +84,8 @@ def _csv(data: list[Rows]) -> bytes:
     numbers = pd.concat((x.numbers for x in data), ignore_index=True)
     about = pd.concat((x.about for x in data), ignore_index=True)
     columns = dict(numbers.items())
-    for name, column in about.convert_dtypes(convert_floating=False).items():
+    for name, column in about.convert_dtypes().items():  # whole numbers stay whole beside a gap
+        column = column.astype(float) if column.dtype == "Float64" else column
         columns[name] = (
             numbers[name].where(numbers[name].notna(), column) if name in numbers else column
         )
@@ -137,25 +138,24 @@ def _listed(about: pd.DataFrame, label: str = "") -> str:
 
 def _render(drawing: "Figure", title: str, note: str) -> tuple[bytes, bytes]:
     """The figure as PNG and PDF, with the note in a strip under it. It is left as it was."""
-    from matplotlib import rc_context  # after `plots` has quietened it
+    from matplotlib import rc_context, transforms  # after `plots` has quietened it
 
     (width, height), engine = drawing.get_size_inches(), drawing.get_layout_engine()
     lines = textwrap.wrap(note.replace(" = ", "\xa0=\xa0"), int(width * 128 / NOTE_POINTS))
     strip = (len(lines) + 1) * 1.25 * NOTE_POINTS / 72
-    share = strip / (height + strip)
+    page = transforms.Bbox([[0, -strip], [width, height]])
     look: dict[str, Any] = {"alpha": 0.75, "parse_math": False, "usetex": False, "va": "bottom"}
-    artist = drawing.text(0.01, 0.006, "\n".join(lines), size=NOTE_POINTS, **look)
+    artist = drawing.text(0.01, (0.03 - strip) / height, "\n".join(lines), size=NOTE_POINTS, **look)
     png, pdf = io.BytesIO(), io.BytesIO()
-    try:
-        drawing.set_size_inches(width, height + strip)
-        drawing.set_layout_engine("constrained", rect=(0, share, 1, 1 - share))
-        drawing.savefig(png, format="png", metadata={"Title": title, "Description": note})
-        with rc_context({"figure.autolayout": False, "figure.constrained_layout.use": False}):
-            drawing.set_layout_engine(None)  # keep that layout; "none" would cost a trial drawing
-        about = {"Title": title, "Subject": note, "CreationDate": None}
-        drawing.savefig(pdf, format="pdf", metadata=about)
-    finally:
-        artist.remove()
-        drawing.set_size_inches(width, height)
-        drawing.set_layout_engine(engine or "none")
+    # Under these two settings, an engine of None means none.
+    with rc_context({"figure.autolayout": False, "figure.constrained_layout.use": False}):
+        try:
+            about: dict[str, Any] = {"Title": title, "Description": note}
+            drawing.savefig(png, format="png", bbox_inches=page, metadata=about)
+            drawing.set_layout_engine(None)  # the same layout in both files, worked out once
+            about = {"Title": title, "Subject": note, "CreationDate": None}
+            drawing.savefig(pdf, format="pdf", bbox_inches=page, metadata=about)
+        finally:
+            artist.remove()
+            drawing.set_layout_engine(engine)
     return png.getvalue(), pdf.getvalue()

@@ -25,8 +25,8 @@ MAX_KERNELS = 4  # each notebook spreads its own runs over its share of the core
 LONGEST_SOCKET = 100  # bytes in its path
 #: Run as a kernel starts. Imports and numba make many objects, which need not be swept so often.
 WARM_UP = "__import__('gc').set_threshold(100_000); __import__('wpcore.companion.session'); None"
-#: A reset sweeps for garbage. Modules and compiled code survive it, so later sweeps skip them.
-FORGET = "get_ipython().reset(); __import__('gc').freeze()"
+#: What survives a notebook is modules and compiled code, which later sweeps for garbage can skip.
+FORGET = "get_ipython().reset(); __import__('gc').collect(); __import__('gc').freeze()"
 KINDS = "figures", "shapes", "tables", "shown", "measurements", "checks"  # what a notebook hands on
 Jobs = Mapping[Notebook, Parameters]
 

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from wpcore import _checks
 from wpcore._checks import Array, checked, flag, integer, one_of, positive
-from wpcore._compiled import Constants, dot, inline, named, tanh
+from wpcore._compiled import Constants, inline, named, tanh
 from wpcore.stepsize.problem import Limits, Plan, Problem
 
 H = 20  # hidden units
@@ -133,7 +133,9 @@ def _gradient(
     x, y, z = data.x[i], data.y[i], data.target[i]
     for j in range(H):
         g[3 * H + j] = tanh(w[j] * x + w[H + j] * y + w[2 * H + j])
-    out = w[4 * H] + dot(w[3 * H : 4 * H], g[3 * H : 4 * H])
+    out = w[4 * H]
+    for j in range(H):  # not `dot`, whose order of summing depends on the processor
+        out += w[3 * H + j] * g[3 * H + j]
     out = out if linear else tanh(out)
     delta = (out - z) * (1 if linear else 1 - out * out)
     for j in range(H):
