@@ -33,7 +33,7 @@ lab: setup
 
 setup: .venv/tools
 
-# JupyterLab and the tools for testing are a third of the download, and the book needs none of them.
+# JupyterLab and the tools for testing are large, and the book needs none of them.
 .venv/tools: .venv/package
 	$(UV) pip install --quiet --python .venv --requirement requirements.txt
 	touch $@
