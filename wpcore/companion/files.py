@@ -85,7 +85,6 @@ def _csv(data: list[Rows]) -> bytes:
     about = pd.concat((x.about for x in data), ignore_index=True)
     columns = dict(numbers.items())
     for name, column in about.convert_dtypes().items():  # whole numbers stay whole beside a gap
-        column = column.astype(float) if column.dtype == "Float64" else column
         columns[name] = (
             numbers[name].where(numbers[name].notna(), column) if name in numbers else column
         )
