@@ -12,6 +12,17 @@ from wpbook.sources import Failure, say
 
 BOOKKEEPING = "## For the book"
 ANSWER = "**Your answer.** Double-click here to write it."
+MARKING = """\
+from wpcore.companion import mark
+
+# Put your answer in place of each ..., and run this cell. A number must be right to 2%.
+mark(
+{lines}    key="{key}",
+)"""
+SOLUTION = (
+    "The worked solution is in the book, folded under this exercise on the page of the notebook "
+    "`{name}`. The command `wpcore copy {name} --out solutions` writes a notebook that has it too."
+)
 
 
 def hand_out(names: list[str], out: Path, worksheet: bool) -> list[Path]:
@@ -51,19 +62,37 @@ def for_reader(notebook: Notebook, values: Parameters, worksheet: bool = False) 
         if answer["cell_type"] == "markdown":
             answer["source"] = f"**Solution.** {exercises.words(answer)}"
     if worksheet:
-        cells = [x for i, cell in enumerate(cells) for x in _to_fill_in(cell, i)]
+        cells = _worksheet(notebook.name, cells)
+    cells = [cell for cell in cells if not exercises.is_blanks(cell)]
     return links.written(notebook.document | {"cells": cells}, links.anywhere())
 
 
-def _to_fill_in(cell: Cell, place: int) -> list[Cell]:
-    if not tagged(cell, "exercise"):
-        return [] if tagged(cell, "solution") else [cell]
-    code: Cell = {"cell_type": "code", "execution_count": None, "outputs": []}
-    return [
-        cell,
-        code | {"id": f"work-{place}", "metadata": {}, "source": "# Your code, if you need any"},
-        {"cell_type": "markdown", "id": f"answer-{place}", "metadata": {}, "source": ANSWER},
-    ]
+def _worksheet(name: str, cells: list[Cell]) -> list[Cell]:
+    """In place of each solution there is room to work, and a cell that marks the answers."""
+    found, shown, sheet = exercises.find(name, cells), published.load()["shown"], []
+    for cell in cells:
+        sheet += [] if tagged(cell, "solution") else [cell]
+        for title, exercise in found.items():
+            if cell is exercise[0]:
+                sheet.append(_cell("code", f"{title}-work", "# Your code, if you need any"))
+                sheet.append(_cell("markdown", f"{title}-words", ANSWER))
+                if blanks := exercises.blanks(exercise):
+                    right = {x: shown[f"{name}/answer {x}"]["value"][0] for x in blanks}
+                    sheet.append(_cell("code", f"{title}-marks", _marking(blanks, right)))
+                sheet.append(_cell("markdown", f"{title}-solution", SOLUTION.format(name=name)))
+    return sheet
+
+
+def _marking(blanks: dict[str, str], right: dict[str, float | str]) -> str:
+    from wpcore.companion.marking import key_of  # NumPy is slow to import
+
+    lines = "".join(f"    # {meaning}\n    {name}=...,\n" for name, meaning in blanks.items())
+    return MARKING.format(lines=lines, key=key_of(right))
+
+
+def _cell(kind: str, id: str, source: str) -> Cell:
+    more: Cell = {"execution_count": None, "outputs": []} if kind == "code" else {}
+    return {"cell_type": kind, "id": id, "metadata": {}, "source": source} | more
 
 
 def _tree(code: str) -> ast.Module:

@@ -1,4 +1,7 @@
-"""A notebook's exercises. Each is a cell tagged `exercise`, and then cells tagged `solution`."""
+"""A notebook's exercises. Each is a cell tagged `exercise`, and then cells tagged `solution`.
+
+The last of those is a raw cell, which lists the blanks that a worksheet marks, as `name: meaning`.
+"""
 
 import re
 from typing import Any
@@ -35,13 +38,23 @@ def words(cell: Cell) -> str:
     return LABEL.sub("", "".join(cell["source"])).strip()
 
 
+def is_blanks(cell: Cell) -> bool:
+    return cell["cell_type"] == "raw" and tagged(cell, "solution")
+
+
+def blanks(exercise: list[Cell]) -> dict[str, str]:
+    """What a student is asked to fill in. Each name is one that `book.answers` records."""
+    lines = (line for cell in filter(is_blanks, exercise) for line in words(cell).splitlines())
+    return {name: meaning for name, _, meaning in (line.partition(": ") for line in lines)}
+
+
 def printed(cell: Cell) -> str:
     return "".join("".join(output["text"]) for output in cell.get("outputs", ())).rstrip()
 
 
 def as_myst(exercise: list[Cell]) -> str:
     """The question, over its solution in a fold."""
-    question, *solution = exercise
+    question, *solution = (cell for cell in exercise if not is_blanks(cell))
     parts = []
     for cell in solution:
         code = "".join(cell["source"]).strip()

@@ -11,6 +11,7 @@ import pytest
 from nbval.plugin import IPyNbFile, NbCellError
 
 import wpcore as wp
+from wpbook import exercises
 from wpbook.parameters import Notebook
 from wpbook.sources import BOOK, NOTEBOOKS, notebook_names
 from wpcore import companion
@@ -83,9 +84,9 @@ def test_a_notebook_has_the_books_shape(name):
     assert (BOOK / re.search(r"\]\(\.\./book/(.*?)\)", sources[0])[1]).exists()
     last = next(i for i, source in enumerate(sources) if source.startswith("## For the book"))
     assert not re.search(r"\bbook\.\w+\(|\bassert ", "".join(sources[:last]))
-    solutions = [x for x in cells if "solution" in x["metadata"].get("tags", ())]
-    prints = any(x["cell_type"] == "code" for x in solutions)
-    assert prints == ("book.answers(" in "".join(sources[last:]))
+    found = exercises.find(name, cells).values()
+    assert bool(found) == ("book.answers(" in "".join(sources[last:]))
+    assert all(map(exercises.blanks, found)), "an exercise has nothing for a worksheet to mark"
     for cell, source in zip(cells[last + 1 :], sources[last + 1 :], strict=True):
         (statement,) = ast.parse(source).body
         assert ast.unparse(statement.test) == "book.is_running"

@@ -36,12 +36,13 @@ def write_notebook(path, *code, parameters="eta = 1.0"):
     nbformat.write(notebook, path)
 
 
-def exercise(question, words, code):
+def exercise(question, words, code, blanks=None):
     v4, solution = nbformat.v4, {"tags": ["solution"]}
     return [
         v4.new_markdown_cell(question, metadata={"tags": ["exercise"]}),
         v4.new_markdown_cell(words, metadata=solution),
         v4.new_code_cell(code, metadata=solution),
+        *([v4.new_raw_cell(blanks, metadata=solution)] if blanks else []),
     ]
 
 

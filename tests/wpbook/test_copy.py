@@ -1,5 +1,6 @@
 """`wpcore copy`, as a lecturer and a student use it."""
 
+import json
 import subprocess
 import sys
 
@@ -23,6 +24,8 @@ from fractions import (
     Fraction as F,
 )"""
 
+BLANKS = 'half: what is left: η/2\nchange: "larger" or "smaller"'
+
 
 def sources(path):
     notebook = nbformat.read(path, 4)
@@ -34,12 +37,14 @@ def sources(path):
 def lesson(project):
     project.notebook(
         IMPORTS,
-        *exercise("Halve it.", "**Solution.** Divide.", "print(F(eta) / 2)"),
+        *exercise("Halve it.", "**Solution.** Divide.", "print(F(eta) / 2)", BLANKS),
         "print(eta)",
         nbformat.v4.new_markdown_cell("## For the book\n\nIgnore these."),
         "print(math.pi, os.sep, Decimal(1), F(1))",
     )
-    project.edit("book/published.json", '"parameters": {}', '"parameters": {"tiny": {"eta": 2.0}}')
+    shown = {"tiny/answer half": {"value": [0.625]}, "tiny/answer change": {"value": ["smaller"]}}
+    stored = {"format": 2, "parameters": {"tiny": {"eta": 2.0}}, "claims": {}, "shown": shown}
+    project.write("book/published.json", json.dumps(stored))
     return project
 
 
@@ -54,9 +59,33 @@ def test_a_copy_has_solutions_and_a_worksheet_has_room_for_them(lesson):
     ]
     solution = ["**Solution.** Divide.", "print(F(eta) / 2)"]
     assert sources("tiny.ipynb") == [*start, *solution, "print(eta)"]
-    *before, code, words, last = sources("week 1/für alle/tiny.ipynb")
+    *before, code, words, marks, where, last = sources("week 1/für alle/tiny.ipynb")
     assert before == start and last == "print(eta)"
     assert code.startswith("# Your code") and words.startswith("**Your answer.**")
+    assert "# what is left: η/2\n    half=...," in marks and "`wpcore copy tiny --out" in where
+    assert "0.625" not in marks and marks.count("smaller") == 1
+
+
+@pytest.mark.parametrize(
+    ("half", "change", "verdicts"),
+    [
+        ("...", "...", ["not answered", "not answered"]),
+        ("0.63", "' Smaller'", ["right", "right"]),
+        ("[5 / 8]", "'larger'", ["right", "not yet"]),
+        ("'0.66'", "2", ["close", "give one of the words"]),
+        ("-0.625", "...", ["not yet", "not answered"]),
+        ("float('nan')", "...", ["not yet", "not answered"]),
+        ("(0, 625)", "None", ["give one number", "give one of the words"]),
+    ],
+)
+def test_a_worksheet_marks_answers_and_does_not_show_them(lesson, capsys, half, change, verdicts):
+    lesson("copy", "tiny", "--worksheet")
+    marks = sources("tiny.ipynb")[-3]
+    exec(marks.replace("half=...", f"half={half}").replace("change=...", f"change={change}"))
+    said = capsys.readouterr().out
+    for line, name, verdict in zip(said.splitlines(), ["half", "change"], verdicts, strict=True):
+        assert line.startswith(f"{name}: {verdict}")
+    assert "0.62" not in said and "smaller" not in said
 
 
 @pytest.mark.parametrize("first", [[], ["--worksheet"]])

@@ -6,6 +6,7 @@ from . import plots as plots
 from . import text as text
 from .bars import progress as progress
 from .journal import for_journal as for_journal
+from .marking import mark as mark
 from .measures import gap as gap
 from .measures import last_error as last_error
 from .measures import lost as lost

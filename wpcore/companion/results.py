@@ -1,7 +1,7 @@
 """What a result says of itself: its settings, its label, its theory and its rows in a file."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from wpcore.stepsize import Result
 
 GREEK = {"eta": "η", "eta0": "η₀", "beta": "β", "gamma": "γ", "kappa": "κ", "sigma": "σ"}
 ENDS = "low", "high"
+Labelled = TypeVar("Labelled", bound=wp.Curve | wp.Rule)
 
 
 def settings(source: Any) -> dict[str, Any]:
@@ -40,30 +41,31 @@ def written(name: str, *values: Any) -> str:
     return f"{GREEK.get(name, name)} = {', '.join(shown)}"
 
 
-def labelled(curves: Iterable[wp.Curve], by: str = "") -> dict[str, wp.Curve]:
-    """Curves under labels that come from the curves themselves, and tell them apart.
+def labelled(items: Iterable[Labelled], by: str = "") -> dict[str, Labelled]:
+    """Curves or rules, under labels that come from their own settings, and tell them apart.
 
-    A label has the rule's name, and the settings in which the curves of that name differ. The
+    A label has the rule's name, and the settings in which those of that name differ. The
     setting `by` is always shown, and then the name only if there are several.
     """
-    curves, found = list(curves), {}
-    described = [settings(curve) for curve in curves]
-    for curve, mine in zip(curves, described, strict=True):
+    items, found = list(items), {}
+    described = [settings(item) for item in items]
+    for item, mine in zip(items, described, strict=True):
+        rule: Any = item.rule if isinstance(item, wp.Curve) else item
         same = [other for other in described if other["rule"] == mine["rule"]]
-        shown = [by, *(curve.rule.constants if isinstance(curve.rule, wp.CustomRule) else ())]
+        shown = [by, *(rule.constants if isinstance(rule, wp.CustomRule) else ())]
         shown += [name for name in mine if any(x.get(name) != mine[name] for x in same)]
-        scheduled = [schedule.name for schedule in curve.rule.schedules] if curve.rule else []
+        scheduled = [schedule.name for schedule in rule.schedules] if rule else []
         parts = [
             f"{GREEK.get(x, x)}(t)" if x in scheduled else written(x, mine[x])
             for x in mine
             if x in shown + scheduled and x not in ("f", "growth", "teacher", "t_max")
         ]
-        if by not in mine or len(same) < len(curves):
+        if by not in mine or len(same) < len(items):
             parts.insert(0, mine["rule"].strip("_").replace("_", " "))
         label = ", ".join(parts)
         while label in found:
             label += "′"
-        found[label] = curve
+        found[label] = item
     return found
 
 
