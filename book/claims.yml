@@ -1,5 +1,7 @@
 # One row for each claim. A notebook reports the measure with `book.measure(key, ...)`, for one
 # reading of the paper or for several. The verdict says whether all, some or none lie in `passes`.
+# `readings` says what the paper leaves open. The report of `wpcore verify` shows all these words
+# away from the book, so a claim of a paper may use only what wpbook/primer.yml defines.
 
 eq7:
   source: Miyoshi
@@ -12,23 +14,23 @@ eq7:
 eq8:
   source: Miyoshi
   place: Eq. M8
-  claim: The student's length $l$ obeys its differential equation, for the five rules.
-  measure: Largest mean relative deviation of the simulated $l$ from the theory, with the theory started where each run started
+  claim: For all five rules, the student's length $l$ obeys the printed differential equation.
+  measure: Largest mean relative deviation of the simulated $l$ from the theory, with the theory started from each run's own first length and overlap
   passes: [-.inf, 0.005]
   evidence: three-figures#how-close-is-the-agreement
 
 eq9:
   source: Miyoshi
   place: Eqs. M8–M9
-  claim: The student's projection on the teacher, $r = Rl$, obeys its differential equation, for the five rules.
-  measure: Largest mean relative deviation of the simulated $r$ from the theory, from $t = 10$ on, with the theory started where each run started
+  claim: For all five rules, the student's projection on the teacher, $r = Rl$, obeys the printed differential equation.
+  measure: Largest mean relative deviation of the simulated $r$ from the theory, from $t = 10$ on, with the theory started from each run's own first length and overlap
   passes: [-.inf, 0.005]
   evidence: three-figures#how-close-is-the-agreement
 
 eq10:
   source: Miyoshi
   place: Eq. M10
-  claim: The averages of Hebbian learning are as printed.
+  claim: The printed formulas for the three averages of Hebb's rule are right.
   measure: Largest relative gap between the formula and numerical integration
   passes: [-.inf, 1.0e-9]
   evidence: closed-forms#an-independent-check
@@ -36,7 +38,7 @@ eq10:
 eq11:
   source: Miyoshi
   place: Eq. M11
-  claim: The averages of perceptron learning are as printed.
+  claim: The printed formulas for the three averages of the perceptron rule are right.
   measure: Largest relative gap between the formula and numerical integration
   passes: [-.inf, 1.0e-9]
   evidence: closed-forms#an-independent-check
@@ -44,7 +46,7 @@ eq11:
 eq12:
   source: Miyoshi
   place: Eq. M12
-  claim: AdaTron's $\langle fu\rangle$ is as printed.
+  claim: The printed formula for AdaTron's average $\langle fu\rangle$ is right.
   measure: Largest relative gap between the formula and numerical integration
   passes: [-.inf, 1.0e-9]
   evidence: closed-forms#an-independent-check
@@ -52,7 +54,7 @@ eq12:
 eq13:
   source: Miyoshi
   place: Eq. M13
-  claim: AdaTron's $\langle fv\rangle$ and $\langle f^2\rangle$ are as printed.
+  claim: The printed formulas for AdaTron's averages $\langle fv\rangle$ and $\langle f^2\rangle$ are right.
   measure: Largest relative gap between the formula and numerical integration
   passes: [-.inf, 1.0e-9]
   evidence: closed-forms#an-independent-check
@@ -60,15 +62,15 @@ eq13:
 eq14:
   source: Miyoshi
   place: Eq. M14
-  claim: Hebbian learning has the exact solution that is printed.
-  measure: Largest relative gap from the numerical solution
+  claim: For Hebb's rule, the printed exact solution of the differential equations is right.
+  measure: Largest relative gap between the formula and a numerical solution
   passes: [-.inf, 1.0e-7]
   evidence: closed-forms#an-independent-check
 
 eq17:
   source: Miyoshi
   place: Eq. M17
-  claim: WP's $\langle fu\rangle$ is as printed.
+  claim: The printed formula for WP's average $\langle fu\rangle$ is right.
   measure: Largest relative gap between the formula and numerical integration
   passes: [-.inf, 1.0e-9]
   evidence: closed-forms#an-independent-check
@@ -76,7 +78,7 @@ eq17:
 eq18:
   source: Miyoshi
   place: Eq. M18
-  claim: WP's $\langle fv\rangle$ is as printed.
+  claim: The printed formula for WP's average $\langle fv\rangle$ is right.
   measure: Largest relative gap between the formula and numerical integration
   passes: [-.inf, 1.0e-9]
   evidence: closed-forms#an-independent-check
@@ -84,25 +86,26 @@ eq18:
 eq19:
   source: Miyoshi
   place: Eq. M19
-  claim: WP's $\langle f^2\rangle$ is the printed integral. The transcription has the limits $\pm r/2$, probably for $\pm c/l$.
+  claim: The printed integral for WP's mean squared step, $\langle f^2\rangle$, is right.
   measure: Largest relative gap between the formula and numerical integration
   passes: [-.inf, 1.0e-9]
+  readings: We try the integral's limits as our transcription of the paper has them, and as we derive them.
   evidence: closed-forms#an-independent-check
   misprint: true
 
 adatron-shrinks:
   source: Miyoshi
   place: Section 5
-  claim: AdaTron's student gets steadily shorter.
-  measure: Fraction of our time intervals, up to $t = 100$, in which the length falls, at the $\eta = 1$ of Miyoshi et al.
+  claim: Under AdaTron, the student's length $l$ falls steadily.
+  measure: Fraction of our time intervals, up to $t = 100$, in which the theory's length falls, at the $\eta = 1$ of Miyoshi et al.
   passes: [1, .inf]
   evidence: three-figures#fig-1-the-five-rules
 
 fig1:
   source: Miyoshi
   place: Fig. 1
-  claim: Theory and simulation agree for the five rules.
-  measure: Largest mean relative deviation of a simulated learning curve from the theory, with the theory started where each run started
+  claim: Theory and simulation agree on the learning curves of all five rules.
+  measure: Largest mean relative deviation of a simulated learning curve from the theory, with the theory started from each run's own first length and overlap
   passes: [-.inf, 0.005]
   evidence: three-figures#how-close-is-the-agreement
 
@@ -125,48 +128,48 @@ fig3:
 exponent-hebb:
   source: Miyoshi
   place: Eq. M14
-  claim: Hebbian error falls as $t^{-1/2}$, as its exact solution implies.
-  measure: Log-log slope of the simulated error from $t = 10^3$ to $10^4$
+  claim: The generalization error of Hebb's rule falls as $t^{-1/2}$, as the exact solution implies.
+  measure: Slope of the simulated learning curve on logarithmic axes, from $t = 10^3$ to $10^4$
   passes: [-0.53, -0.47]
   evidence: three-figures#fig-1-the-five-rules
 
 exponent-perceptron:
   source: Miyoshi
   place: Sections 1, 6
-  claim: The perceptron's error falls as WP's does, as $t^{-1/3}$.
-  measure: Log-log slope of the simulated error from $t = 10^3$ to $10^4$
+  claim: The generalization error of the perceptron rule falls as WP's does, as $t^{-1/3}$.
+  measure: Slope of the simulated learning curve on logarithmic axes, from $t = 10^3$ to $10^4$
   passes: [-0.363, -0.303]
   evidence: three-figures#fig-1-the-five-rules
 
 exponent-adatron:
   source: Miyoshi
   place: Section 5
-  claim: AdaTron's error falls as $1/t$.
-  measure: Log-log slope of the simulated error from $t = 10^3$ to $10^4$
+  claim: AdaTron's generalization error falls as $1/t$.
+  measure: Slope of the simulated learning curve on logarithmic axes, from $t = 10^3$ to $10^4$
   passes: [-1.03, -0.97]
   evidence: three-figures#fig-1-the-five-rules
 
 exponent-wp:
   source: Miyoshi
   place: Section 6
-  claim: WP's error falls as $t^{-1/3}$.
-  measure: Log-log slope of the simulated error from $t = 10^3$ to $10^4$
+  claim: WP's generalization error falls as $t^{-1/3}$.
+  measure: Slope of the simulated learning curve on logarithmic axes, from $t = 10^3$ to $10^4$
   passes: [-0.363, -0.303]
   evidence: three-figures#fig-1-the-five-rules
 
 exponent-awp:
   source: Miyoshi
   place: Section 6
-  claim: AWP's error falls as $1/t$.
-  measure: Log-log slope of the simulated error from $t = 10^3$ to $10^4$
+  claim: AWP's generalization error falls as $1/t$.
+  measure: Slope of the simulated learning curve on logarithmic axes, from $t = 10^3$ to $10^4$
   passes: [-1.03, -0.97]
   evidence: three-figures#fig-1-the-five-rules
 
 awp-like-adatron:
   source: Miyoshi
   place: Section 6
-  claim: AWP is asymptotically equivalent to AdaTron.
-  measure: AWP's simulated error over AdaTron's, at $t = 10^4$ and $\eta = c = 1$
+  claim: At late times, AWP's generalization error behaves as AdaTron's does.
+  measure: AWP's simulated error divided by AdaTron's, at $t = 10^4$ and $\eta = c = 1$
   passes: [0.5, 2]
   evidence: three-figures#fig-1-the-five-rules
 
@@ -174,23 +177,25 @@ best-eta:
   source: Miyoshi
   place: Section 6
   claim: AWP's best learning rate $\eta$ is about 2.2.
-  measure: Best $\eta$ at $c = 1$ for each stopping time, since the text names none; only $t = 10$ fails
+  measure: The $\eta$ that gives the least error at a stopping time, in the theory for $c = 1$
   passes: [1.98, 2.42]
+  readings: The paper does not say when training stops, so we try five times $t$, counted in examples per weight.
   evidence: laws#a-finite-horizon
 
 strange:
   source: Miyoshi
   place: Section 6
-  claim: AWP's error behaves strangely for perturbation sizes $c < 1$. The text does not say how, and we read it as a steep drop or a late start.
-  measure: Steepest log-log slope, or time to halve the error, over that at $c = 1$; the lesser of $c = 0.2$ and $0.5$; a measure chosen after seeing the results
+  claim: AWP's error behaves strangely for perturbation sizes $c < 1$.
+  measure: The learning curve's steepest slope on logarithmic axes, or its time to halve the error, divided by that at $c = 1$; the lesser of the ratios for $c = 0.2$ and $0.5$; a measure chosen after seeing the results
   passes: [1.25, .inf]
+  readings: The paper does not say what is strange. We read it as a steep drop or a late start, at two learning rates.
   evidence: three-figures#what-is-strange-about-small-perturbations
 
 rare-updates:
   source: Miyoshi
   place: Section 6
   claim: A smaller perturbation size $c$ makes AWP's updates rarer.
-  measure: Probability of an update at the start, at $c = 0.1$ over that at $c = 1$
+  measure: Probability that an example causes a step at the start of training, at $c = 0.1$, divided by that at $c = 1$
   passes: [-.inf, 0.5]
   evidence: three-figures#what-is-strange-about-small-perturbations
 
@@ -198,31 +203,33 @@ better-gradient:
   source: Miyoshi
   place: Section 6
   claim: A smaller perturbation size $c$ appears to approximate the gradient better.
-  measure: Mismatch between the mean step and a step down the gradient, at $c = 0.1$ over that at $c = 1$, for $R = 1/2$ and $l = 1$; a measure chosen after seeing the results
+  measure: Mismatch between the mean step and a step down the gradient of the generalization error, at $c = 0.1$, divided by that at $c = 1$, for $R = 1/2$ and $l = 1$; a measure chosen after seeing the results
   passes: [-.inf, 0.5]
+  readings: The paper does not say in what sense. We compare the rule's mean step with the gradient in direction alone, or in both direction and size.
   evidence: three-figures#why-is-there-a-best-size
 
 best-c:
   source: Miyoshi
   place: Section 6
   claim: AWP has a best perturbation size $c$.
-  measure: The lesser of the simulated errors at $c = 0.1$ and $c = 5$, over the least of our six sizes, at $\eta = 1$ and $t = 10^4$
+  measure: The lesser of the simulated errors at $c = 0.1$ and $c = 5$, divided by the least error among our six sizes, at $\eta = 1$ and $t = 10^4$
   passes: [1.1, .inf]
   evidence: three-figures#why-is-there-a-best-size
 
 best-c-account:
   source: Miyoshi
   place: Section 6
-  claim: A perturbation size $c$ above the best loses because it approximates the gradient worse.
-  measure: Theory's error at $c = 5$ over that at the best $c$ of our grid, at $t = 10^4$; a measure chosen after seeing the results
+  claim: A perturbation size $c$ above the best gives AWP a larger error because it approximates the gradient worse.
+  measure: The theory's error at $c = 5$, divided by that at the best of our six sizes, at $t = 10^4$; a measure chosen after seeing the results
   passes: [1.1, .inf]
+  readings: AWP's step carries the factor $\eta/2c$, where $\eta$ is the learning rate. Holding that factor tests the step's direction alone, and holding $\eta$ lets the step shrink too.
   evidence: three-figures#why-is-there-a-best-size
 
 almeida-eq3:
   source: Almeida
   place: Eq. A3
-  claim: The mean product of successive gradients gives the slope of the mean squared distance to the minimum with respect to the step size.
-  measure: Relative gap between the two sides at $\eta = 0.1$, by Monte Carlo
+  claim: On a quadratic function, the mean product of successive gradients is proportional to the derivative, with respect to the step size, of the mean squared distance to the minimum.
+  measure: Relative gap between the two sides of the equation, from random samples at $\eta = 0.1$
   passes: [-.inf, 0.005]
   evidence: step-sizes#checking-the-identity
 
@@ -230,7 +237,7 @@ eq4-works:
   source: Almeida
   place: Section 3
   claim: The unnormalized rule, Eq. A4, works.
-  measure: Fraction of Rosenbrock runs that succeed, at $\beta = 0.01$ and $\eta_0 = 10^{-4}$
+  measure: Fraction of runs on Rosenbrock's function that succeed, at $\beta = 0.01$ and $\eta_0 = 10^{-4}$
   passes: [0.9, .inf]
   evidence: rosenbrock#the-verdict-on-almeida-et-al
 
@@ -238,7 +245,7 @@ one-beta:
   source: Almeida
   place: Section 3
   claim: Normalization saves retuning the adaptation rate $\beta$ for each problem.
-  measure: Fraction of runs that succeed under Eq. A5, less that under Eq. A4, each on its worse problem of the two, at $\beta = 0.01$ and $\eta_0 = 10^{-6}$
+  measure: Fraction of runs that succeed under the normalized rule, minus that under the unnormalized rule, each on the test where it does worse (Rosenbrock's function or the network), at $\beta = 0.01$ and $\eta_0 = 10^{-6}$
   passes: [0.5, .inf]
   evidence: baselines#what-normalization-buys
 
@@ -246,8 +253,9 @@ rosenbrock-normalized:
   source: Almeida
   place: Fig. 1
   claim: On Rosenbrock's function the speed of the normalized rule depends little on the initial step size $\eta_0$, over a wide range.
-  measure: Factor by which the median number of steps changes for each tenfold change of $\eta_0$, from $10^{-3.5}$ or from $10^{-8}$ up to $10^{-2.5}$
+  measure: Factor by which the median number of steps changes for each tenfold change of $\eta_0$
   passes: [-.inf, 2]
+  readings: We take $\eta_0$ up to $10^{-2.5}$, either from $10^{-3.5}$, which is the decade in which a fixed step size works, or from $10^{-8}$.
   evidence: rosenbrock#hundreds-of-runs
 
 rosenbrock-fixed:
@@ -262,47 +270,51 @@ rosenbrock-sign:
   source: Almeida
   place: Fig. 1
   claim: On Rosenbrock's function the sign rule sometimes diverges.
-  measure: Fraction of runs that diverge from $\eta_0 = 10^{-4}$
+  measure: Fraction of runs that diverge, at $\eta_0 = 10^{-4}$
   passes: [0.05, .inf]
   evidence: rosenbrock#why-the-sign-rule-is-erratic
 
 d-above:
   source: Almeida
   place: Section 4
-  claim: The sign rule diverges very often if its down and up factors have $d > 1/u$.
-  measure: Fraction of Rosenbrock runs that diverge, at $ud = 1.1$ and $\eta_0 = 10^{-4}$
+  claim: The sign rule diverges very often if the product of its up and down factors, $ud$, is above 1.
+  measure: Fraction of runs on Rosenbrock's function that diverge, at $ud = 1.1$ and $\eta_0 = 10^{-4}$
   passes: [0.5, .inf]
+  readings: The paper does not define divergence. We count the runs that blow up, or all those that never get near the minimum and so miss the threshold of success.
   evidence: rosenbrock#must-the-two-factors-cancel
 
 d-below:
   source: Almeida
   place: Section 4
-  claim: The sign rule diverges very often if its down and up factors have $d < 1/u$.
-  measure: Fraction of Rosenbrock runs that diverge, at $ud = 0.9$ and $\eta_0 = 10^{-4}$
+  claim: The sign rule diverges very often if the product of its up and down factors, $ud$, is below 1.
+  measure: Fraction of runs on Rosenbrock's function that diverge, at $ud = 0.9$ and $\eta_0 = 10^{-4}$
   passes: [0.5, .inf]
+  readings: The paper does not define divergence. We count the runs that blow up, or all those that never get near the minimum and so miss the threshold of success.
   evidence: rosenbrock#must-the-two-factors-cancel
 
 skew:
   source: Almeida
   place: Section 4
-  claim: The sign rule diverges more often with skewed noise.
-  measure: Fraction of Rosenbrock runs that diverge from $\eta_0 = 10^{-4}$ under skewed noise, less that under Laplace noise; a criterion set after seeing the results
+  claim: The sign rule diverges more often when the noise in the gradient is skewed.
+  measure: Fraction of runs on Rosenbrock's function that diverge under skewed noise, minus that under the paper's symmetric Laplace noise, at $\eta_0 = 10^{-4}$; a criterion set after seeing the results
   passes: [0.05, .inf]
+  readings: The paper does not name its skewed noise. We try an exponential distribution, and a more skewed gamma distribution of shape ¼.
   evidence: rosenbrock#skewed-noise
 
 skew-control:
   source: Almeida
   place: Sections 2, 4
-  claim: Skew itself is a cause of the sign rule's divergence.
-  measure: Fraction of Rosenbrock runs that diverge from $\eta_0 = 10^{-4}$ under skewed noise, less that under its symmetrized control; a criterion set after seeing the results
+  claim: The skew of the noise is itself a cause of the sign rule's divergence.
+  measure: Fraction of runs on Rosenbrock's function that diverge under skewed noise, minus that under its control, at $\eta_0 = 10^{-4}$; a criterion set after seeing the results
   passes: [0.05, .inf]
+  readings: We compare exponential noise, and gamma noise of shape ¼, each with a control that has the same magnitudes but random signs.
   evidence: rosenbrock#skewed-noise
 
 mlp-normalized:
   source: Almeida
   place: Fig. 2
   claim: On the network, the normalized rule has a low sensitivity to the initial step size $\eta_0$.
-  measure: Decades of $\eta_0$, between $10^{-7}$ and 1, over which nine trainings in ten succeed
+  measure: Width of the range of first step sizes $\eta_0$, in factors of ten between $10^{-7}$ and 1, over which nine trainings in ten succeed
   passes: [5, .inf]
   evidence: mlp#reaching-the-threshold
 
@@ -310,15 +322,15 @@ mlp-fixed:
   source: Almeida
   place: Fig. 2
   claim: On the network, a fixed step size has a large sensitivity to its value.
-  measure: Decades of $\eta_0$, between $10^{-7}$ and 1, over which nine trainings in ten succeed
+  measure: Width of the range of first step sizes $\eta_0$, in factors of ten between $10^{-7}$ and 1, over which nine trainings in ten succeed
   passes: [-.inf, 3]
   evidence: mlp#reaching-the-threshold
 
 mlp-sign:
   source: Almeida
   place: Fig. 2
-  claim: By its median time to the network's threshold, the sign rule "seems to perform quite well".
-  measure: Largest ratio of its median number of patterns to the normalized rule's, for $\eta_0$ from $10^{-7}$ to $10^{-1}$
+  claim: Judged by the median number of patterns that the network needs to succeed, the sign rule "seems to perform quite well".
+  measure: Its median number of patterns divided by the normalized rule's; the largest such ratio for $\eta_0$ from $10^{-7}$ to $10^{-1}$
   passes: [-.inf, 2]
   evidence: mlp#reaching-the-threshold
 
@@ -326,32 +338,35 @@ sign-relapses:
   source: Almeida
   place: Fig. 3
   claim: On the network, the sign rule can converge and then diverge.
-  measure: Fraction of trainings that meet the threshold and end with a mean squared error above 0.1, in our main reading
+  measure: Fraction of trainings that meet the threshold and end with a mean squared error above 0.1, with 1,000 training points and three values of $\eta_0$
   passes: [0.05, .inf]
   evidence: mlp#was-it-13-of-15
 
 13-of-15:
   source: Almeida
   place: Section 4
-  claim: The sign rule diverged after first converging in 13 of 15 trainings.
-  measure: Fraction of trainings that do so, under each reading, against the exact 95% interval of 13 in 15
+  claim: In training a small network, the sign rule diverged after first converging in 13 of 15 cases.
+  measure: Fraction of trainings that diverge, against the exact 95% interval of 13 in 15. "Relapsed" means that the mean squared error met the threshold and ended above 0.1; "ever relapsed", that it was above 0.1 at any later test; and "ended high", that it ended above 0.1 in any case
   passes: [0.595, 0.983]
+  readings: The paper does not give the number of training points or the first step size $\eta_0$, and does not define divergence. We try every combination of our choices for these.
   evidence: mlp#was-it-13-of-15
 
 never-diverged:
   source: Almeida
   place: Section 4
   claim: On the network, the normalized rule never diverged.
-  measure: Fraction of trainings that diverge, under each reading with $\eta_0 \le 0.1$, against the exact 95% interval of 0 in 15; a criterion set after seeing the results
+  measure: Fraction of trainings that diverge, against the exact 95% interval of 0 in 15; a criterion set after seeing the results
   passes: [-.inf, 0.218]
+  readings: The readings are those of the claim that the sign rule diverged in 13 of 15 cases, and all have $\eta_0 \le 0.1$.
   evidence: mlp#did-the-normalized-rule-never-diverge
 
 accelerates:
   source: Almeida
   place: Section 5
-  claim: The normalized rule is a good candidate for speeding up the on-line training of a network.
-  measure: Median number of patterns with a fixed step size, divided by that of the normalized rule, both from $\eta_0 = 10^{-3}$, or each from the best of 0.01, 0.03 and 0.1
+  claim: The normalized rule seems to be a good candidate for speeding up the on-line training of a network.
+  measure: Median number of patterns needed with a fixed step size, divided by that with the normalized rule
   passes: [1.5, .inf]
+  readings: We start both it and a fixed step size from the same small step size $\eta_0$, or each from its best of 0.01, 0.03 and 0.1.
   evidence: mlp#reaching-the-threshold
 
 plain-simulator:

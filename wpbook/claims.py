@@ -12,6 +12,7 @@ from wpcore.companion.text import number
 
 Records = Mapping[str, dict[str, Any]]
 
+PAPERS = "Miyoshi", "Almeida"
 MISPRINT = "misprint in the transcription"
 OF_A_PAPER = "reproduced", "depends on the reading", "not reproduced", MISPRINT
 OF_OURS = "holds", "holds in part", "does not hold"
@@ -25,13 +26,18 @@ class Claim(BaseModel, extra="forbid"):
     claim: str
     measure: str
     passes: tuple[float, float]
+    #: If there are several readings: what the paper leaves open, and what their names mean.
+    readings: str = ""
     #: A chapter, or one of its sections, as in `mlp#the-threshold-is-weak`.
     evidence: str
     #: Whether the readings are a text that we suspect, and its repair.
     misprint: bool = False
 
+    def is_met_by(self, value: float) -> bool:
+        return self.passes[0] <= value <= self.passes[1]
+
     def verdict(self, values: Collection[float]) -> str:
-        passed = [self.passes[0] <= value <= self.passes[1] for value in values]
+        passed = list(map(self.is_met_by, values))
         every, some, none = (OF_OURS if self.source == "Ours" else OF_A_PAPER)[:3]
         mixed = MISPRINT if self.misprint else some
         return every if all(passed) else mixed if any(passed) else none
@@ -40,7 +46,8 @@ class Claim(BaseModel, extra="forbid"):
         low, high = self.passes
         least, most = number(low, "g"), number(high, "g")
         bounds = f"at least {least}" if math.isinf(high) else f"from {least} to {most}"
-        return f"{self.measure}. To pass: {f'at most {most}' if math.isinf(low) else bounds}."
+        bounds = f"at most {most}" if math.isinf(low) else bounds
+        return f"{self.measure.removesuffix('.')}. To pass: {bounds}. {self.readings}".strip()
 
 
 def load() -> dict[str, Claim]:

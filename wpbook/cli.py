@@ -69,9 +69,9 @@ def _parser() -> argparse.ArgumentParser:
 
     sub = add("verify", _verify)
     sub.add_argument("notebooks", nargs="*", metavar="NOTEBOOK", help="default: all")
-    sub.add_argument("--papers", action="store_true", help="those with the papers' six figures")
+    sub.add_argument("--papers", action="store_true", help="all the papers' claims and figures")
     sub.add_argument("--out", type=Path, metavar="DIR", help="leave a report and the figures there")
-    sub.add_argument("--json", action="store_true", help="print JSON in place of a table")
+    sub.add_argument("--json", action="store_true", help="print JSON in place of text")
     other = sub.add_mutually_exclusive_group()
     other.add_argument("--seed", help="use this seed in place of the published one")
     other.add_argument(
@@ -148,15 +148,15 @@ def _copy(options: argparse.Namespace) -> None:
 
 def _verify(options: argparse.Namespace) -> int:
     """Recompute all that the book shows, and compare it with the published values."""
-    names = list(map(_known, options.notebooks))
+    named = list(map(_known, options.notebooks))
     seed = {} if options.seed is None else {"seed": check.seed("seed", options.seed)}
     if options.update and not sources.IN_CHECKOUT:
         raise Failure("--update works only in a checkout; it would rewrite this installed copy")
 
-    from wpbook import published, report, verify
+    from wpbook import published, report, report_page, report_text, verify
 
-    papers = report.PAPERS if options.papers else []
-    names = list(dict.fromkeys(papers + names)) or notebook_names()
+    papers = report.notebooks_of_the_papers() if options.papers else []
+    names = list(dict.fromkeys(papers + named)) or notebook_names()
     if options.update:
         notebooks = [Notebook(NOTEBOOKS / f"{name}.ipynb") for name in names]
         jobs = {notebook: notebook.resolve({}) for notebook in notebooks}
@@ -169,9 +169,12 @@ def _verify(options: argparse.Namespace) -> int:
         say(f"Running {len(jobs)} of the notebooks afresh")
         product = Path(scratch, "product")
         found, records = report.recompute(jobs, product)
-        print(report.as_json(found) if options.json else report.as_text(found))
+        print(report.as_json(found) if options.json else report_text.as_text(found, named))
         if folder:
-            report.save(found, product)
+            product.mkdir(exist_ok=True)
+            texts = report_page.as_page(found, product / "figures"), report.as_json(found)
+            for name, text in zip(report.FILES, texts, strict=True):
+                (product / name).write_bytes(f"{text}\n".encode())
             folder.publish(product)
             say(f"The report is {folder.path / 'report.html'}")
     if found["errors"]:
@@ -182,5 +185,5 @@ def _verify(options: argparse.Namespace) -> int:
     if broken := {x["status"] for x in found["claims"] + found["shown"]} & verify.UNPUBLISHABLE:
         raise Failure(f"nothing was published, since a result is: {', '.join(sorted(broken))}")
     published.replace(records)
-    say(f"Published the values above in {published.PATH}")
+    say(f"Published the recomputed values in {published.PATH}")
     return 0

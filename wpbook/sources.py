@@ -94,6 +94,14 @@ def versions() -> dict[str, str]:
     }
 
 
+def hardware() -> dict[str, Any]:
+    """The processor that numba compiles for, and the cores that the simulations may use."""
+    from joblib import cpu_count  # both are slow to import
+    from llvmlite.binding import get_host_cpu_name
+
+    return {"processor": get_host_cpu_name(), "cores": cpu_count()}
+
+
 def commit() -> str:
     """The commit of a checkout, or the one that `hatch_build.py` put into the wheel."""
     found = ""

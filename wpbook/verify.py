@@ -40,7 +40,9 @@ def compare_claims(records: Records) -> list[Row]:
         )
         if claim := stated.get(key):
             rows[-1] |= {"source": claim.source, "place": claim.place, "words": claim.claim}
-            rows[-1]["criterion"] = claim.criterion()
+            rows[-1] |= {"criterion": claim.criterion(), "readings": claim.readings}
+            measured = claims.readings(a) if a else {}
+            rows[-1]["passed"] = {name: claim.is_met_by(x["value"]) for name, x in measured.items()}
     return rows
 
 
@@ -104,12 +106,13 @@ def _status(new: Row | None, old: Row | None, held: bool) -> tuple[str, str]:
 
 def _differences(new: Row, old: Row, agree: Callable[[Cell, Cell], bool]) -> Iterator[str]:
     for name in new | old:
+        which = "the value" if name in ("", "value") else f"“{name}”"
         if len(new.get(name, ())) != len(old.get(name, ())):
-            yield f"{name} has {len(new.get(name, ()))} numbers, not {len(old.get(name, ()))}"
+            yield f"{which} has {len(new.get(name, ()))} numbers, not {len(old.get(name, ()))}"
             continue
         for a, b in zip(map(_read, new[name]), map(_read, old[name]), strict=True):
             if a != b and (len(a) == 1 or len(b) == 1 or not agree(a, b)):
-                yield f"{name} is {_written(a)}, not {_written(b)}"
+                yield f"{which} is {_written(a)}, not {_written(b)}"
 
 
 def _read(cell: Any) -> Cell:
@@ -137,4 +140,4 @@ def _written(cell: Cell) -> str:
     if len(cell) == 1:
         return repr(cell[0])
     value, least, most = cell
-    return f"{value:.6g}" + (f" ({least:.5g} to {most:.5g})" if least != most else "")
+    return f"{value:.6g}" + (f" (range {least:.5g} to {most:.5g})" if least != most else "")

@@ -61,12 +61,19 @@ def plus_minus(estimate: Any, spec: str = ".2f") -> str:
     return Written.of(estimate, f"{number(estimate, spec)}\xa0±\xa0{number(above, spec)}")
 
 
-def with_error(value: float, error: float) -> str:
-    """A value to the digits that its error supports, and at most five."""
-    if not (math.isfinite(value) and 0 < error < math.inf):
+def with_error(value: float, error: float, like: tuple[float, float] | None = None) -> str:
+    """A value to the digits that its error supports, and at most five.
+
+    With `like`, another value and its error choose the digits, so that the two can be compared.
+    """
+    # The book stores nine digits. Beyond them, noise would decide which way 0.0185 is rounded.
+    value, error, size, spread = (
+        float(f"{x:.9g}") for x in (value, error, *(like or (value, error)))
+    )
+    if not (math.isfinite(size) and 0 < spread < math.inf):
         specs = ".3g", ".1g"
-    elif max(abs(value), error) < 1e-3 or error < 1e-4 * abs(value):
-        specs = ".5g" if error < 1e-4 * abs(value) else ".2g", ".0e"
+    elif max(abs(size), spread) < 1e-3 or spread < 1e-4 * abs(size):
+        specs = ".5g" if spread < 1e-4 * abs(size) else ".2g", ".0e"
     else:
-        specs = (f".{max(0, -math.floor(math.log10(error * 1.001 / 3)))}f",) * 2
+        specs = (f".{max(0, -math.floor(math.log10(spread * 1.001 / 3)))}f",) * 2
     return f"{number(value, specs[0])}\xa0±\xa0{number(error, specs[1])}"
