@@ -255,7 +255,7 @@ rosenbrock-normalized:
   claim: On Rosenbrock's function the speed of the normalized rule depends little on the initial step size $\eta_0$, over a wide range.
   measure: Factor by which the median number of steps changes for each tenfold change of $\eta_0$
   passes: [-.inf, 2]
-  readings: We take $\eta_0$ up to $10^{-2.5}$, either from $10^{-3.5}$, which is the decade in which a fixed step size works, or from $10^{-8}$.
+  readings: We take $\eta_0$ up to $10^{-2.5}$, either from $10^{-3.5}$, which spans the decade in which a fixed step size works, or from $10^{-8}$.
   evidence: rosenbrock#hundreds-of-runs
 
 rosenbrock-fixed:
@@ -314,7 +314,7 @@ mlp-normalized:
   source: Almeida
   place: Fig. 2
   claim: On the network, the normalized rule has a low sensitivity to the initial step size $\eta_0$.
-  measure: Width of the range of first step sizes $\eta_0$, in factors of ten between $10^{-7}$ and 1, over which nine trainings in ten succeed
+  measure: Width of the range of initial step sizes $\eta_0$, in factors of ten between $10^{-7}$ and 1, over which nine trainings in ten succeed
   passes: [5, .inf]
   evidence: mlp#reaching-the-threshold
 
@@ -322,7 +322,7 @@ mlp-fixed:
   source: Almeida
   place: Fig. 2
   claim: On the network, a fixed step size has a large sensitivity to its value.
-  measure: Width of the range of first step sizes $\eta_0$, in factors of ten between $10^{-7}$ and 1, over which nine trainings in ten succeed
+  measure: Width of the range of initial step sizes $\eta_0$, in factors of ten between $10^{-7}$ and 1, over which nine trainings in ten succeed
   passes: [-.inf, 3]
   evidence: mlp#reaching-the-threshold
 
@@ -348,7 +348,7 @@ sign-relapses:
   claim: In training a small network, the sign rule diverged after first converging in 13 of 15 cases.
   measure: Fraction of trainings that diverge, against the exact 95% interval of 13 in 15. "Relapsed" means that the mean squared error met the threshold and ended above 0.1; "ever relapsed", that it was above 0.1 at any later test; and "ended high", that it ended above 0.1 in any case
   passes: [0.595, 0.983]
-  readings: The paper does not give the number of training points or the first step size $\eta_0$, and does not define divergence. We try every combination of our choices for these.
+  readings: The paper does not give the number of training points or the initial step size $\eta_0$, and does not define divergence. We try every combination of our choices for these.
   evidence: mlp#was-it-13-of-15
 
 never-diverged:
@@ -366,7 +366,7 @@ accelerates:
   claim: The normalized rule seems to be a good candidate for speeding up the on-line training of a network.
   measure: Median number of patterns needed with a fixed step size, divided by that with the normalized rule
   passes: [1.5, .inf]
-  readings: We start both it and a fixed step size from the same small step size $\eta_0$, or each from its best of 0.01, 0.03 and 0.1.
+  readings: We compare it with a fixed step size, starting both from the same small step size $\eta_0$, or each from its best of 0.01, 0.03 and 0.1.
   evidence: mlp#reaching-the-threshold
 
 plain-simulator:

@@ -14,21 +14,21 @@ REMAKE = re.compile(r"Our remake of (Fig\. \d+ of (\w+) et al\.)")
 
 def terms(chapter: str) -> Definitions:
     """The terms that a chapter defines in a list."""
-    entries = re.findall(r"(?m)^(\S.*)\n: (.*(?:\n  .*)*)", _read(chapter))
+    entries = re.findall(r"(?m)^(\S.*)\n: (.*(?:\n  .*)*)", _chapters().get(chapter, ""))
     return {term: _standing_alone(meaning) for term, meaning in entries}
 
 
 def symbols() -> dict[str, Definitions]:
     """The tables of the notation page, by their headings."""
     tables = {}
-    for section in _read("notation").split("\n### ")[1:]:
+    for section in _chapters().get("notation", "").split("\n### ")[1:]:
         rows = re.findall(r"(?m)^\| (\$.*?) \| (.*?) \|", section)
         tables[section.partition("\n")[0]] = {name: _standing_alone(x) for name, x in rows}
     return tables
 
 
 def captions() -> dict[str, str]:
-    book = "\n".join(_read(path.stem) for path in sources.BOOK.glob("*.md"))
+    book = "\n".join(_chapters().values())
     found = re.findall(r"(?s):::\{figure\} figures/([\w-]+)\.\*.*?\n\n(.*?)\n\n", book)
     return {figure: _standing_alone(caption) for figure, caption in found}
 
@@ -39,8 +39,8 @@ def remakes() -> dict[str, tuple[str, str]]:
     return dict(sorted(((figure, (x[2], x[1])) for figure, x in found if x), key=lambda x: x[1]))
 
 
-def _read(chapter: str) -> str:
-    return (sources.BOOK / f"{chapter}.md").read_text(encoding="utf-8")
+def _chapters() -> dict[str, str]:
+    return {path.stem: path.read_text(encoding="utf-8") for path in sources.BOOK.glob("*.md")}
 
 
 def _standing_alone(myst: str) -> str:

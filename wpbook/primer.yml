@@ -8,11 +8,12 @@ Miyoshi:
     perturbation size, which scales its trials.
   setting:
     - >-
-      A student perceptron learns from the labels, $\pm 1$, that a fixed teacher perceptron gives to
-      random normal inputs $\mathbf x$. Each example adds $f \mathbf x$ to the student's weights, so
-      a learning rule is a choice of $f$. The five rules are Hebb's, the perceptron rule, AdaTron, WP
-      and AWP. The last two try the weights $\mathbf J + c \mathbf x$ and $\mathbf J - c \mathbf x$
-      on each example.
+      A student learns to imitate a fixed teacher. Both are perceptrons, which label an input
+      $\mathbf x$ by the sign of a weighted sum of its components. The inputs are random and normal.
+      Each labelled example adds $f \mathbf x$ to the student's weights $\mathbf J$, so a learning rule
+      is a choice of $f$. The five rules are Hebb's, the perceptron rule, AdaTron, WP and AWP. The
+      last two try the weights $\mathbf J + c \mathbf x$ and $\mathbf J - c \mathbf x$ on each example,
+      where $c$ is the perturbation size.
     - >-
       The theory is for infinitely many weights. It is a pair of differential equations, Eq. M8, for
       the student's length and its projection on the teacher. A rule enters them through three
@@ -54,11 +55,12 @@ Almeida:
     an up factor or a down factor according to the gradients' signs alone.
   setting:
     - >-
-      Each weight has its own step size $\eta$, and each step subtracts $\eta g_n$ from it, where
+      Each weight has its own step size $\eta$, and step $n$ lowers the weight by $\eta g_n$, where
       $g_n$ is its noisy derivative. A fixed step size stays at its first value. The sign rule
       (Eq. A1, “Sign-based” in the figures) multiplies it by $u > 1$ if $g_n g_{n+1}$ is positive,
       and by $d < 1$ if that is negative. The unnormalized rule (Eq. A4) multiplies it by
-      $\exp(\beta g_n g_{n+1})$, and the normalized rule (Eq. A5) by $\exp(\beta g_n g_{n+1}/v)$.
+      $\exp(\beta g_n g_{n+1})$, and the normalized rule (Eq. A5) by $\exp(\beta g_n g_{n+1}/v)$,
+      where $\beta$ is an adaptation rate and $v$ a running mean of $g_n^2$.
     - >-
       The first test is to minimize Rosenbrock's function, $F = 100(y - x^2)^2 + (x - 1)^2$, which
       is a narrow, curved valley. Symmetric Laplace noise is added to its derivatives. A run

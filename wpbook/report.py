@@ -83,7 +83,7 @@ def recompute(jobs: runner.Jobs, product: Path) -> tuple[Report, claims.Records]
 
 
 def _title(document: Any) -> str:
-    prose = ("".join(x["source"]) for x in document["cells"] if x["cell_type"] == "markdown")
+    prose = (x["source"] for x in document["cells"] if x["cell_type"] == "markdown")
     return next(iter(re.findall(r"(?m)^# (.+)", "\n".join(prose))), "")
 
 
@@ -126,8 +126,8 @@ def _explained(rows: list[verify.Row]) -> dict[str, Any]:
                 "terms": {term: terms[term] for term in ours["terms"]},
                 "symbols": {x: tables[k][x] for k, names in ours["symbols"].items() for x in names},
             }
-    verdicts = excerpts.terms("claims") if rows else {}
-    return {"papers": papers, "verdicts": {name.lower(): x for name, x in verdicts.items()}}
+    verdicts = {name.lower(): meaning for name, meaning in excerpts.terms("claims").items()}
+    return {"papers": papers, "verdicts": verdicts}
 
 
 def as_json(report: Report) -> str:

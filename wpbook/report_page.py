@@ -16,8 +16,8 @@ def as_page(report: Report, figures: Path) -> str:
         loader=jinja2.PackageLoader("wpbook", "."), autoescape=True, trim_blocks=True
     )
     pages.filters |= {
-        "code": _with_code,
-        "maths": _with_maths,
+        "code": with_code,
+        "maths": with_maths,
         "picture": lambda x: b64encode((figures / f"{x}.png").read_bytes()).decode(),
         "settings": parameters.as_settings,
     }
@@ -26,12 +26,12 @@ def as_page(report: Report, figures: Path) -> str:
     return pages.get_template("report.html").render(report, report=report)
 
 
-def _with_code(text: str) -> Markup:
+def with_code(text: str) -> Markup:
     """Safe for any text, such as an error's, in which a dollar means nothing."""
     parts = enumerate(text.split("`"))
     return Markup().join(Markup("<code>{}</code>").format(x) if i % 2 else x for i, x in parts)
 
 
-def _with_maths(text: str) -> Markup:
+def with_maths(text: str) -> Markup:
     parts = enumerate(text.split("$"))
-    return Markup().join(Markup(tex2mathml(x)) if i % 2 else _with_code(x) for i, x in parts)
+    return Markup().join(Markup(tex2mathml(x)) if i % 2 else with_code(x) for i, x in parts)

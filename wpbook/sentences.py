@@ -24,8 +24,8 @@ UNSEEN = (
 )
 LIMITS = [
     UNSEEN,
-    "The same code made the published and the recomputed values. Their agreement cannot show that "
-    "we read the papers rightly, or that the book's prose and derivations are right.",
+    "The book's code made both the published and the recomputed values. Their agreement cannot "
+    "show that we read the papers rightly, or that the book's prose and derivations are right.",
     "We chose the claims, and turned the papers' words into criteria with first results in hand. "
     "AI models wrote the book and its code, independently of the papers' authors.",
     "The numbers behind a figure are compared, but not how they are drawn.",
@@ -53,9 +53,7 @@ def summary(report: Report) -> dict[str, Any]:
         "recomputation": _recomputation(report),
         "papers": _tally(report),
         "differences": list(_differences(report)),
-        "doubtful": [
-            {"claim": x["claim"], "sentence": f"{stated(x)} {outcome(x)}"} for x in doubtful(report)
-        ],
+        "doubtful": [{"claim": x["claim"], "sentence": _doubt(x)} for x in doubtful(report)],
         "checked": list(_checked(report)),
         "left_out": list(_left_out(report)),
         "limits": LIMITS,
@@ -127,14 +125,21 @@ def plain(text: str) -> str:
     return re.sub(r"\$(.+?)\$", written, text)
 
 
+def _doubt(row: Row) -> str:
+    return " ".join(filter(None, [stated(row), plain(row["readings"]), outcome(row)]))
+
+
 def _measured(report: Report) -> list[Row]:
     return [row for row in report["claims"] if row["computed"]]
 
 
-def _wrong(report: Report) -> list[Row]:
+def _compared(report: Report) -> list[Row]:
     """Without the claims of a notebook that stopped, for which its error speaks."""
-    rows = [x for x in report["claims"] if notebook_of(x) not in report["errors"]]
-    return [row for row in rows + report["shown"] if row["status"] != "ok"]
+    return [x for x in report["claims"] if notebook_of(x) not in report["errors"]] + report["shown"]
+
+
+def _wrong(report: Report) -> list[Row]:
+    return [row for row in _compared(report) if row["status"] != "ok"]
 
 
 def _verdict(report: Report) -> str:
@@ -148,24 +153,29 @@ def _verdict(report: Report) -> str:
 
 
 def _recomputation(report: Report) -> str:
-    rows = [x for x in report["claims"] if notebook_of(x) not in report["errors"]]
-    parts = []
-    for part, what in (rows, "claim"), (report["shown"], "other result"):
-        if part:
-            parts.append(f"{sum(x['status'] == 'ok' for x in part)} of {_count(len(part), what)}")
-    if not parts:
-        return "Nothing was recomputed, so we cannot say."
-    answer = "Yes" if report["ok"] else "No" if _wrong(report) else "Only as far as it ran"
+    compared, wrong = len(_compared(report)), len(_wrong(report))
+    if not compared:
+        return "This run cannot say, since it recomputed nothing."
+    answer = "Yes" if report["ok"] else "No" if wrong else "Yes, as far as it ran"
+    loose = report["ranges_only"].keys() - report["errors"].keys()
     return (
-        f"{answer}. The recomputation agrees with the book on {' and '.join(parts)} (plotted "
-        "series, lines of tables, quoted numbers and independent checks)."
+        f"{answer}. It agrees on {_part(compared - wrong, compared, 'result')}, which are the "
+        "numbers behind the claims, figures, tables and text, and some independent checks. "
+        f"They come from {_completed(report)}."
+    ) + (
+        " This was no exact repeat, so simulations need only agree statistically." if loose else ""
     )
+
+
+def _completed(report: Report) -> str:
+    asked, others = len(report["notebooks"]), len(report["left_out"]["notebooks"])
+    return _part(asked - len(report["errors"]), asked + others, "notebook")
 
 
 def _tally(report: Report) -> str:
     rows, missed = of_papers(_measured(report)), len(of_papers(report["left_out"]["claims"]))
     if not rows:
-        return "This run does not say, since it measured none of them."
+        return "This run cannot say, since it measured none of them."
     counts = Counter(row["computed"]["verdict"] for row in rows)
     reproduced, depends, failed, misprint = (counts[x] for x in claims.OF_A_PAPER)
     answer = "Yes" if reproduced == len(rows) else "Most do" if 2 * reproduced > len(rows) else ""
@@ -179,13 +189,13 @@ def _tally(report: Report) -> str:
     tally = f"Of the {_count(len(rows), 'claim')} of theirs that this run measured, {found}."
     tally += "" if failed else " None fails on every reading."
     if missed:
-        return f"{tally} It left out {_count(missed, 'other')}, and says nothing about that part."
+        return f"{tally} It left out {_count(missed, 'other')}."
     return f"{answer}. {tally}" if answer else tally
 
 
 def _differences(report: Report) -> Iterator[dict[str, Any]]:
     for error in report["errors"].values():
-        yield {"claim": None, "sentence": f"The {error}".rstrip(".") + "."}
+        yield {"claim": None, "sentence": f"{error[0].upper()}{error[1:].rstrip('.')}."}
     for row in _wrong(report):
         sentence = f"{_subject(row, report)} {PREDICATES[row['status']]}"
         if row["status"] == "verdict changed":
@@ -217,7 +227,8 @@ def _subject(row: Row, report: Report) -> str:
         "answer": f"an exercise's answer, named `{item}`,",
         "check": f"the independent check{part}",
     }
-    return f"In the notebook `{name}`, {subjects[kind]}" if rest else f"The notebook `{name}`"
+    subject = subjects.get(kind, f"the result “{rest}”")
+    return f"In the notebook `{name}`, {subject}" if rest else f"The notebook `{name}`"
 
 
 def _checked(report: Report) -> Iterator[str]:
@@ -225,7 +236,6 @@ def _checked(report: Report) -> Iterator[str]:
     theirs, missed = len(of_papers(measured)), len(of_papers(left["claims"]))
     remakes = sum(len(paper["remakes"]) for paper in report["papers"].values())
     ran = [name for name in report["notebooks"] if name not in report["errors"]]
-    notebooks = len(report["notebooks"]) + len(left["notebooks"])
     yield (
         f"This run measured {_part(theirs, theirs + missed, 'claim')} that the book draws from the "
         f"papers, and made {_part(remakes - len(left['figures']), remakes, 'remake')} of their "
@@ -233,7 +243,7 @@ def _checked(report: Report) -> Iterator[str]:
     )
     ours = len(measured) - theirs
     yield (
-        f"It completed {_part(len(ran), notebooks, 'notebook')}, and measured "
+        f"It completed {_completed(report)}, and measured "
         f"{_part(ours, ours + len(left['claims']) - missed, 'finding')} that the book adds."
     )
     reasons = Counter(reason for name, reason in report["ranges_only"].items() if name in ran)
@@ -274,7 +284,10 @@ def _left_out(report: Report) -> Iterator[str]:
             + ". `wpcore verify` checks the whole book."
         )
     if any(re.search(r"\bseed = ", reason) for reason in report["ranges_only"].values()):
-        yield "The same command without `--seed` checks that the published numbers repeat exactly."
+        yield (
+            "Another seed cannot show that the published numbers repeat exactly. "
+            "`wpcore verify` checks that when it is given no `--seed`."
+        )
 
 
 def _count(n: int, noun: str) -> str:
@@ -282,8 +295,8 @@ def _count(n: int, noun: str) -> str:
 
 
 def _part(n: int, total: int, noun: str) -> str:
-    if n == total > 1:
-        return f"all {_count(total, noun)}"
+    if n == total:
+        return f"all {_count(total, noun)}" if n > 1 else _count(n, noun)
     return f"{n or 'none'} of the {_count(total, noun)}"
 
 

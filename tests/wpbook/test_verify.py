@@ -10,7 +10,7 @@ import pytest
 import yaml
 from scipy import stats
 
-from tests.wpbook.conftest import TINY
+from tests.wpbook.replay import replay
 from wpbook import claims, published, sources, verify
 from wpcore.companion import intervals, summary, text
 
@@ -225,11 +225,21 @@ def test_a_newer_format_is_refused(project):
     assert "has format 4" in project("verify", status=2)[1]
 
 
-def test_the_command_publishes_and_then_fails_on_a_formula_that_has_moved(project):
+def flowing(text):
+    return " ".join(text.split())
+
+
+def test_the_command_publishes_and_then_fails_on_a_formula_that_has_moved(project, monkeypatch):
+    def record(name, parameters):
+        length = factor * parameters["eta"]
+        shown = {"quote length": {"value": summary.of(length)}}
+        return {"shown": shown, "measurements": {"small": measured(length / 80, 0.3)}}
+
+    replay(monkeypatch, record)
     project.write("book/claims.yml", f"small: {ROW}")
-    project.notebook(TINY, "book.measure('small', length(eta) / 80, error=0.1)")
+    factor = 80
     assert "never saw the papers' original figures" in project("verify", "--update")[0]
-    project.edit("formulas/length.py", "80", "80.1")
+    factor = 80.1
     report = json.loads(project("verify", "tiny", "--json", status=1)[0])
     assert [x["status"] for x in report["claims"] + report["shown"]] == [
         "moved",
@@ -238,17 +248,23 @@ def test_the_command_publishes_and_then_fails_on_a_formula_that_has_moved(projec
     assert not report["ok"] and not report["ranges_only"] and "never saw" in report["note"]
 
     project.edit("notebooks/tiny.ipynb", "eta = 1.0", "eta = 3.0")
-    out, _ = project("verify", "--update")
-    assert "OUT OF TOLERANCE  tiny/quote length  value is 240.3, not 80" in out
+    out = flowing(project("verify", "--update")[0])
+    assert (
+        "`length`, differs from the book by more than is allowed: the value is 240.3, not 80."
+        in out
+    )
     assert "the published values are not for eta = 3.0" in out
-    assert "VERDICT CHANGED  small  It was 'holds'." in out and "does not hold" in out
+    assert "“b” (The book, a) has changed its verdict from “holds” to “does not hold”." in out
+    assert project("verify")[0].startswith("Passed")
 
 
 def test_update_refuses_what_is_broken_and_an_installed_copy(project, monkeypatch):
     before = published.PATH.read_bytes()
-    project.notebook(TINY, "book.require(eta > 9, 'Eta is large.')")
+    shown = {"quote length": {"value": [80]}}
+    replay(monkeypatch, lambda *_: {"shown": shown, "checks": {"Eta is large.": False}})
     out, err = project("verify", "--update", status=2)
-    assert "FALSE  tiny/check: Eta is large." in out and "nothing was published" in err
+    assert "In the notebook `tiny`, the independent check “Eta is large” is false." in out
+    assert "nothing was published" in err
     monkeypatch.setattr(sources, "IN_CHECKOUT", False)
     assert "only in a checkout" in project("verify", "--update", status=2)[1]
     assert published.PATH.read_bytes() == before

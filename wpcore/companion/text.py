@@ -72,7 +72,7 @@ def with_error(value: float, error: float, like: tuple[float, float] | None = No
     )
     if not (math.isfinite(size) and 0 < spread < math.inf):
         specs = ".3g", ".1g"
-    elif max(abs(size), spread) < 1e-3 or spread < 1e-4 * abs(size):
+    elif max(abs(size), spread) < 1e-4 or spread < 1e-4 * abs(size):
         specs = ".5g" if spread < 1e-4 * abs(size) else ".2g", ".0e"
     else:
         specs = (f".{max(0, -math.floor(math.log10(spread * 1.001 / 3)))}f",) * 2
