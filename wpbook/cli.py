@@ -169,14 +169,17 @@ def _verify(options: argparse.Namespace) -> int:
         say(f"Running {len(jobs)} of the notebooks afresh")
         product = Path(scratch, "product")
         found, records = report.recompute(jobs, product)
-        print(report.as_json(found) if options.json else report_text.as_text(found, named))
-        if folder:
-            product.mkdir(exist_ok=True)
-            texts = report_page.as_page(found, product / "figures"), report.as_json(found)
-            for name, text in zip(report.FILES, texts, strict=True):
-                (product / name).write_bytes(f"{text}\n".encode())
-            folder.publish(product)
-            say(f"The report is {folder.path / 'report.html'}")
+        try:  # the files first, since a pipe that closes early must not cost them
+            if folder:
+                product.mkdir(exist_ok=True)
+                texts = report_page.as_page(found, product / "figures"), report.as_json(found)
+                for name, text in zip(report.FILES, texts, strict=True):
+                    (product / name).write_bytes(f"{text}\n".encode())
+                folder.publish(product)
+        finally:
+            print(report.as_json(found) if options.json else report_text.as_text(found, named))
+    if folder:
+        say(f"The report is {folder.path / 'report.html'}")
     if found["errors"]:
         raise Failure("\n".join(found["errors"].values()))
     if not options.update:

@@ -23,7 +23,6 @@ def _blocks(report: Report, named: Collection[str]) -> Iterator[str]:
     papers = [
         f"{x['authors']} ({x['year']}), “{x['title']}”. {x['proposes']}"
         for x in report["papers"].values()
-        if "setting" in x
     ]
     yield _section("The papers, whose equations we number as Eq. M8 and Eq. A5", papers)
     found = dict.fromkeys(row["computed"]["verdict"] for row in sentences.doubtful(report))
@@ -32,6 +31,7 @@ def _blocks(report: Report, named: Collection[str]) -> Iterator[str]:
     yield _section("What those verdicts mean", meanings)
     rows = [x for x in report["claims"] if x["computed"] and sentences.notebook_of(x) in named]
     yield _section("The claims in the notebooks that you named", map(_claim, rows))
+    yield "With `--out DIR`, a page has each claim's numbers, the figures and all the definitions."
     yield _section("What was checked", said["checked"])
     yield _section("What was left out", said["left_out"])
     yield _section("What no run can show", said["limits"])

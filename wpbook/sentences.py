@@ -188,6 +188,8 @@ def _tally(report: Report) -> str:
     found = _listed([f"{n} {one if n == 1 else many}" for n, one, many in phrases if n])
     tally = f"Of the {_count(len(rows), 'claim')} of theirs that this run measured, {found}."
     tally += "" if failed else " None fails on every reading."
+    if changed := sum(row["status"] == "verdict changed" for row in rows):
+        tally += f" The book has another verdict on {changed} of them, so this run may be at fault."
     if missed:
         return f"{tally} It left out {_count(missed, 'other')}."
     return f"{answer}. {tally}" if answer else tally

@@ -3,6 +3,7 @@
 import json
 import platform
 import re
+import sys
 from base64 import b64decode
 from collections import Counter
 from datetime import UTC, datetime
@@ -241,7 +242,7 @@ def test_what_differs_reads_as_sentences_and_changes_the_tally(review):
     found = review("learning_rate", status=1, learning_rate=wrong)
     assert found.says("Failed: 12 results did not agree", "#verdict")
     assert found.says("No. It agrees on", "#agreement")
-    assert found.says("measured, 1 is not reproduced. It left out", "#tally")
+    assert found.says("1 is not reproduced. The book has another verdict on 1 of them", "#tally")
     for sentence in (
         "The result for the claim “Theory and simulation agree for AWP at several learning "
         "rates η” (Miyoshi et al., Fig. 2) has changed its verdict from “reproduced” to "
@@ -254,6 +255,16 @@ def test_what_differs_reads_as_sentences_and_changes_the_tally(review):
     assert found.text("#claim-fig2 table").endswith(
         "0.5000 ± 0.1000 no Verdict reproduced not reproduced"
     )
+
+
+def test_a_pipe_that_closes_early_does_not_cost_the_report(project, monkeypatch):
+    def closed(*_):
+        raise BrokenPipeError
+
+    replay(monkeypatch, lambda *_: {})
+    monkeypatch.setattr(sys.stdout, "write", closed)
+    project("verify", "--out", "review", status=2)
+    assert "shows nothing that can be compared" in page(project).text
 
 
 def test_a_published_and_a_recomputed_value_have_the_same_digits():
