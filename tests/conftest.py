@@ -1,3 +1,4 @@
+import gc
 import signal
 import subprocess
 import sys
@@ -14,6 +15,9 @@ from wpbook.sources import ROOT
 def pytest_configure(config):
     # A background job inherits an ignored SIGINT, which the tests of interrupts must send.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    # numba and the imports make millions of objects that stay, and need no frequent sweeping.
+    gc.set_threshold(100_000)
 
     # Kernels that nbval and nbclient start side by side can choose the same TCP port, and die.
     sockets, plain = tempfile.TemporaryDirectory(), KernelManager.__init__

@@ -8,11 +8,13 @@ from types import ModuleType
 
 import pandas as pd
 import pytest
+from nbval.kernel import CURRENT_ENV_KERNEL_NAME, RunningKernel
 from nbval.plugin import IPyNbFile, NbCellError
 
 import wpcore as wp
 from wpbook import exercises
 from wpbook.parameters import Notebook
+from wpbook.runner import FORGET, WARM_UP
 from wpbook.sources import BOOK, NOTEBOOKS, notebook_names
 from wpcore import companion
 
@@ -27,23 +29,29 @@ ONE_RUN = "baselines", "learning_rate", "mlp", "quadratic", "rosenbrock", "self_
 KIT_PAGE = (BOOK / "notebooks.md").read_text(encoding="utf-8")
 
 
+@pytest.fixture(scope="module")
+def kernel():
+    """One serves all, since a start costs as much as a small run. The slow tests start each."""
+    kernel = RunningKernel(CURRENT_ENV_KERNEL_NAME)
+    yield kernel
+    kernel.stop()
+
+
 @pytest.fixture
-def nbval(request, monkeypatch):
+def nbval(request, monkeypatch, kernel):
     """Runs a file as `pytest --nbval-lax --nbval-current-env` does, and returns its outputs."""
-    for option in "nbval_lax", "nbval_current_env":
-        monkeypatch.setattr(request.config.option, option, True)
+    monkeypatch.setattr(request.config.option, "nbval_lax", True)
 
     def run(path):
+        afresh = f"import os; os.chdir({str(path.parent)!r}); {FORGET}"
+        kernel.await_reply(kernel.execute_cell_input(f"{WARM_UP}{afresh}"))
         file = IPyNbFile.from_parent(request.node.parent, path=path)
-        cells = list(file.collect())
-        file.setup()
+        cells, file.kernel = list(file.collect()), kernel
         try:
             for cell in cells:
                 cell.runtest()
         except NbCellError as error:
             pytest.fail(f"{error.source}\n{error.inner_traceback}", pytrace=False)
-        finally:
-            file.teardown()
         return [output for cell in cells for output in cell.test_outputs]
 
     return run

@@ -160,13 +160,12 @@ def test_what_would_not_fit_in_memory_is_refused(words, call):
     ],
 )
 def test_no_runs_generator_outlives_it(call):
-    def alive():
-        gc.collect()
-        return sum(type(x) is np.random.SeedSequence for x in gc.get_objects())
-
-    before = alive()
+    gc.freeze()  # from here on the collector sees only new objects
     call()
-    assert alive() - before < 10
+    gc.collect()
+    alive = sum(type(x) is np.random.SeedSequence for x in gc.get_objects())
+    gc.unfreeze()
+    assert alive < 10
 
 
 @pytest.mark.slow
