@@ -2,11 +2,11 @@
 
 import sys
 
-from benchmarks import calls, kernels, waiting
+from benchmarks import kernels, peers, sizes, waiting
 
 GROUPS = [waiting.start_up, waiting.commands, waiting.clones, kernels.simulations, kernels.settings]
 GROUPS += [kernels.groups, kernels.step_sizes, kernels.scaling]
-GROUPS += [calls.tuning, calls.training, calls.classifier, calls.sizes]
+GROUPS += [peers.tuning, peers.training, peers.classifier, sizes.sizes]
 
 if __name__ == "__main__":
     known = {group.__name__: group for group in GROUPS}

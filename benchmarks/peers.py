@@ -1,6 +1,5 @@
-"""Every other public call, on a tiny input, a large one, and one that is ten times larger."""
+"""Training and tuning, against scikit-learn and SciPy."""
 
-import math
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -12,8 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import wpcore as wp
-from benchmarks.timing import Job, Row, compare, peak_memory, seconds
-from wpcore import stepsize as ss
+from benchmarks.timing import Row, compare
 
 
 def training() -> Iterator[Row]:
@@ -89,48 +87,3 @@ def tuning() -> Iterator[Row]:
         theirs = partial(nelder_mead, make, ranges, setting)
         what = f"Nelder-Mead / `tune`, {what} (error {ours().eps_g / theirs():.4f} of its)"
         yield compare(what, "≥ 2×", theirs, ours, repeats=1 if "Custom" in what else 3)
-
-
-def sizes() -> Iterator[tuple[str, str, str, str, str]]:
-    """Each line has the time and the peak memory of a call, at each of three sizes."""
-
-    def rough(n: int) -> Job:
-        rule = wp.Perceptron(lambda t: 1 - t % 1)
-        return partial(wp.solve, rule, n)
-
-    def waving(n: int) -> Job:
-        rule = wp.Perceptron(lambda t: 1 + math.cos(2 * math.pi * t) / 2)
-        return partial(wp.solve, rule, n)
-
-    def training(n: int) -> Job:
-        x = np.random.default_rng(0).normal(size=(n, 10))
-        return partial(wp.train, wp.AWP(), np.ones(10), x, np.sign(x[:, 0]))
-
-    def update(n: int) -> Job:
-        method, w = ss.Normalized(0.1), np.ones(n)
-        return partial(method.update, w, w, method.init(w))
-
-    def overlaps(n: int) -> np.ndarray:
-        return np.linspace(0.1, 0.9, n)
-
-    awp, valley, method = wp.AWP(), ss.Rosenbrock(), ss.Normalized(1e-3)
-    calls: dict[str, tuple[int, Callable[[int], Job]]] = {
-        "`solve`, times": (10**4, lambda n: partial(wp.solve, awp, np.geomspace(1, 1e6, n))),
-        "`solve`, jumps of a schedule": (100, rough),
-        "`solve`, periods of a schedule": (100, waving),
-        "`asymptote`, η/c² of AWP": (10**4, lambda n: partial(wp.asymptote, wp.AWP(n))),
-        "`averages`, points": (10**5, lambda n: partial(awp.averages, overlaps(n))),
-        "`quadrature`, points": (100, lambda n: partial(wp.quadrature, awp, overlaps(n))),
-        "`simulate`, short runs": (10**3, lambda n: partial(wp.simulate, awp, 1, 10, n)),
-        "`simulate`, times": (10**4, lambda n: partial(wp.simulate, awp, overlaps(n), runs=2)),
-        "`train`, rows": (10**6, training),
-        "`update`, weights": (10**6, update),
-        "`minimize`, runs": (10**3, lambda n: partial(ss.minimize, valley, method, n)),
-        "`to_frame`, rows": (10**5, lambda n: wp.solve(awp, overlaps(n)).to_frame),
-    }
-    for what, (large, make) in calls.items():
-        cells = []
-        for job in map(make, (1, large, 10 * large)):
-            least = min(seconds(job) for _ in range(3))
-            cells.append(f"{float(f'{1000 * least:.2g}'):,g} ms, {peak_memory(job) / 1e6:.1f} MB")
-        yield what, f"{large:,}", *cells
