@@ -26,6 +26,7 @@ PAIRED = 40  # the most numbers whose pairs we try
 
 SPAN = 6.0  # f is searched for |u| and |v| up to this
 GRID = SPAN * np.arange(-193, 194) / 193  # no round numbers; a block's points are 0.004 apart
+TWO_LINES = np.array([-0.75, 0.75])  # enough if f uses only the sign of v
 FEW_LINES = np.concatenate([np.arange(-3.25, 3.3, 0.5), [-1e-3, 1e-3]])
 ALL_LINES = np.arange(-SPAN, SPAN, math.pi / 640)  # under 0.005 apart
 

@@ -55,6 +55,8 @@ class Integrand(NamedTuple):
     v_cuts: Array
     #: With 0, the first average is <f> in place of <fu>.
     power_of_u: int = 1
+    #: If f uses only the sign of v, one value of it serves a whole panel of w.
+    label_only: bool = False
 
     def averages(self, R: Array, s: Array) -> Resolved:
         """<fu>, <fw> and <f^2>, at one R and s."""
@@ -121,7 +123,7 @@ class Integrand(NamedTuple):
         w_edges = np.sort(np.hstack([np.tile(w_grid, (u.size, 1)), w_cuts]))
         blur = min(np.abs(v_cuts).max() / s, 1e8)  # rounding in v, as seen from w
         inner = np.empty((u.size, 6))
-        _over_w(self.f)(self.const, at, u.ravel(), w_edges, lobatto, blur, inner)
+        _over_w(self.f)(self.const, at, u.ravel(), w_edges, lobatto, blur, self.label_only, inner)
         inner[:, [0, 3]] *= np.column_stack([u.ravel(), abs(u.ravel())]) ** self.power_of_u
         sums = np.einsum("pn,pnk->pk", Du, inner.reshape(*Du.shape, 6))
         return sums[:, :3], sums[:, 3:]
@@ -136,18 +138,21 @@ def _over_w(f: Kernel) -> Kernel:
         edges: Array,
         rule: Lobatto,
         blur: float,
+        label_only: bool,
         out: Array,
     ) -> None:
         """For each u, the integrals over w of f, f w and f^2, and those of their moduli."""
         (nodes, weights), (su, sv, xx) = rule, at.scale
         for i, u in enumerate(us):
-            f1 = fw = f2 = abs_f = abs_fw = 0.0
+            f1 = fw = f2 = abs_f = abs_fw = value = 0.0
             for panel in range(edges.shape[1] - 1):
                 lo, hi = edges[i, panel], edges[i, panel + 1]
                 inset = INSET * (max(abs(lo), abs(hi)) + blur)
                 for j in range(nodes.size if lo < hi else 0):
                     w = max(lo + inset, min(lo + (hi - lo) * nodes[j], hi - inset))
-                    value = f(su * u, sv * (at.R * u + at.s * w), at.l, xx, const)
+                    if j == 0 or not label_only:
+                        v = at.R * u + at.s * ((lo + hi) / 2 if label_only else w)
+                        value = f(su * u, sv * v, at.l, xx, const)
                     if value != 0:
                         term = value * (hi - lo) * weights[j] * PHI0 * exp(-w * w / 2)
                         f1, fw, f2 = f1 + term, fw + term * w, f2 + term * value

@@ -62,12 +62,14 @@ def _integrated(
 ) -> Resolved:
     """The averages of one of the rule's functions, at each point."""
     row, scale = as_row(const), at.scale
+    label_only = type(rule).label_only is True  # as declared: a CustomRule's is only a guess
+    lines = jumps.TWO_LINES if label_only else jumps.FEW_LINES
 
     def point(R: Any, s: Any, l: Any, u: Any) -> Resolved:
         here = scale._replace(u=float(u))
-        near = _cuts(rule, f, const, l, here, jumps.FEW_LINES)
+        near = _cuts(rule, f, const, l, here, lines)
         cuts = [np.append(near[i], np.divide(_survey(rule, f)[i], here[i])) for i in (0, 1)]
-        integrand = Integrand(f, row, l, here, cuts[0], cuts[1], power_of_u)
+        integrand = Integrand(f, row, l, here, cuts[0], cuts[1], power_of_u, label_only)
         return teacher.average(integrand.averages, R, s, scale.v)
 
     points = [point(*x) for x in np.broadcast(at.R, at.s, at.l, scale.u)]
