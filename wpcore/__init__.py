@@ -8,7 +8,7 @@ import lazy_loader
 
 from wpcore._base import stored
 
-__version__ = "0.6.0"
+__version__ = "0.7.0"
 
 stored.install()
 
