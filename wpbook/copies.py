@@ -69,7 +69,7 @@ def for_reader(notebook: Notebook, values: Parameters, worksheet: bool = False) 
 
 def _worksheet(name: str, cells: list[Cell]) -> list[Cell]:
     """In place of each solution there is room to work, and a cell that marks the answers."""
-    found, shown, sheet = exercises.find(name, cells), published.load()["shown"], []
+    found, sheet = exercises.find(name, cells), []
     for cell in cells:
         sheet += [] if tagged(cell, "solution") else [cell]
         for title, exercise in found.items():
@@ -77,16 +77,20 @@ def _worksheet(name: str, cells: list[Cell]) -> list[Cell]:
                 sheet.append(_cell("code", f"{title}-work", "# Your code, if you need any"))
                 sheet.append(_cell("markdown", f"{title}-words", ANSWER))
                 if blanks := exercises.blanks(exercise):
-                    right = {x: shown[f"{name}/answer {x}"]["value"][0] for x in blanks}
-                    sheet.append(_cell("code", f"{title}-marks", _marking(blanks, right)))
+                    sheet.append(_cell("code", f"{title}-marks", _marking(name, blanks)))
                 sheet.append(_cell("markdown", f"{title}-solution", SOLUTION.format(name=name)))
     return sheet
 
 
-def _marking(blanks: dict[str, str], right: dict[str, float | str]) -> str:
+def _marking(name: str, blanks: dict[str, str]) -> str:
     from wpcore.companion.marking import key_of  # NumPy is slow to import
 
-    lines = "".join(f"    # {meaning}\n    {name}=...,\n" for name, meaning in blanks.items())
+    shown, right, lines = published.load()["shown"], {}, ""
+    for blank, meaning in blanks.items():
+        if not (answer := shown.get(f"{name}/answer {blank}")):
+            raise Failure(f"{name} has no published answer {blank}; see `verify {name} --update`")
+        right[blank] = answer["value"][0]
+        lines += f"    # {meaning}\n    {blank}=...,\n"
     return MARKING.format(lines=lines, key=key_of(right))
 
 

@@ -88,6 +88,11 @@ def test_a_worksheet_marks_answers_and_does_not_show_them(lesson, capsys, half, 
     assert "0.62" not in said and "smaller" not in said
 
 
+def test_a_blank_with_no_published_answer_is_named(lesson):
+    lesson.edit("book/published.json", "answer half", "answer whole")
+    assert "no published answer half" in lesson("copy", "tiny", "--worksheet", status=2)[1]
+
+
 @pytest.mark.parametrize("first", [[], ["--worksheet"]])
 def test_a_file_is_never_replaced(lesson, first):
     write_notebook(lesson.root / "notebooks/twin.ipynb")
