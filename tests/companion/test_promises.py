@@ -136,7 +136,8 @@ def test_an_added_rule_is_drawn_and_saved_under_its_own_label(name):
 
     def holds(row):
         """The marks of a row's own rule. A row that compares several has "1 and 2"."""
-        return {x for x in marks if any(x in y and " and " not in y for y in row.values())}
+        own = " ".join(x for x in row.values() if " and " not in x)
+        return set(marks) & set(re.findall(r"\d\.\d+", own))
 
     owners = {}
     for row in new.rows:
