@@ -1,13 +1,11 @@
 """The book's own extension of Sphinx, which `_config.yml` loads."""
 
-from joblib import cpu_count
 from sphinx.application import Sphinx
 
 from wpbook.site import code, editions, equations, search
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
-    app.parallel = min(cpu_count(), 4)  # Jupyter Book does not pass on Sphinx's option -j
     app.add_transform(equations.LinkEquations)
     app.add_directive("source", code.Source)
     app.connect("config-inited", code.offer_no_fragment, priority=400)
