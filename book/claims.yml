@@ -1229,6 +1229,6 @@ own-rule:
   source: Ours
   place: Own rule
   claim: For the perceptron rule with a margin, written as a `CustomRule`, the simulation agrees with the theory.
-  measure: Mean relative deviation of the simulated curve from the theory, at $N = 4000$
+  measure: Mean relative deviation of the simulated curve from the theory, at $N = 1000$
   passes: [-.inf, 0.005]
   evidence: own-rule#a-rule-of-your-own

@@ -69,7 +69,7 @@ def test_one_import_gives_the_version_and_stepsize():
     assert name == "Fixed" and f"\nversion: {version}\n" in (ROOT / "CITATION.cff").read_text(
         "utf-8"
     )
-    assert re.search(r"## (.*)", (ROOT / "CHANGELOG.md").read_text("utf-8"))[1] == version
+    assert re.search(r"## (\S+) ", (ROOT / "CHANGELOG.md").read_text("utf-8"))[1] == version
 
 
 def test_every_public_name_is_on_the_api_page():

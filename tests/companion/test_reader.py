@@ -125,7 +125,7 @@ def test_other_rules_are_drawn_under_their_own_labels(run, tmp_path):
     assert labels[4:] == ["AWP, c = 3", "AWP, c = 4", "linear"]
 
     hebb = {"np.sign(v) if u * l * np.sign(v) < margin else 0.0": "np.sign(v)"}
-    run(cells_of("own_rule", hebb | {"N = 4000": "N = 400", "runs = 40": "runs = 10"}))
+    run(cells_of("own_rule", hebb | {"N = 1000": "N = 400", "runs = 40": "runs = 10"}))
     last = table(tmp_path, "own_rule").iloc[-1]
     assert last.series.startswith("own rule") and last.f.endswith("return np.sign(v)")
     assert last.value == pytest.approx(1 / np.sqrt(2 * np.pi * 1000), rel=0.05)

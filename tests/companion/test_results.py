@@ -83,7 +83,7 @@ def test_the_interval_of_a_spread_covers():
 @pytest.mark.parametrize(
     ("value", "written"),
     [(0.18, "0.180"), (-1.0, "−1.00"), (396.4, "396"), (17610.0, "17600"), (1e8, "10⁸"), (7, "7")]
-    + [(1.34e-4, "1.34\xa0×\xa010⁻⁴")],
+    + [(1.34e-4, "1.34\xa0×\xa010⁻⁴"), (1.9958e-4, "2.00\xa0×\xa010⁻⁴")],
 )
 def test_numbers_in_prose(value, written):
     assert text.number(value) == written

@@ -36,7 +36,7 @@ def assert_literal(runs, expected):
 @pytest.mark.parametrize(("faults", "decay"), [((0.1, 0, 0), 0.2), ((0.05, 0.5, 0.3), 0)])
 def test_groups_have_the_literal_law(name, method, faults, decay):
     how = {"teacher": wp.Teacher(*faults), "inputs": INPUTS, "decay": decay}
-    runs = wp.simulate(RULES[name], [1, 4], 7, RUNS, method=method, **how)
+    runs = wp.simulate(RULES[name], [1, 4], 7, RUNS, method=method, n_jobs=1, **how)
     assert_literal(runs, experiment(update(name), 7, 28, RUNS, *faults, decay=decay, **EACH))
 
 
@@ -45,7 +45,7 @@ def test_groups_have_the_literal_law(name, method, faults, decay):
 def test_one_group_of_any_variance_has_it(name, faults, decay):
     how = {"teacher": wp.Teacher(*faults), "inputs": wp.Inputs([3], signal=[0.2]), "decay": decay}
     expected = experiment(update(name), 3, 12, RUNS, *faults, 3, 0.2, decay)
-    assert_literal(wp.simulate(RULES[name], 4, 3, RUNS, **how), expected)
+    assert_literal(wp.simulate(RULES[name], 4, 3, RUNS, n_jobs=1, **how), expected)
 
 
 @pytest.mark.parametrize("inputs", [wp.Inputs([1]), wp.Inputs([1.5, 0.5])])

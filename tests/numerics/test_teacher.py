@@ -108,8 +108,11 @@ def test_a_perfect_student_is_moved_by_a_faulty_teacher(teacher):
 
 
 @pytest.mark.parametrize("name", [*NAMES, "linear"])
-@pytest.mark.parametrize("faults", FAULTS, ids=str)
-@pytest.mark.parametrize(("N", "c"), [(3, 0.05), (12, 0.5)])  # a small c makes WP skip at N = 3
+@pytest.mark.parametrize(  # a small c makes WP skip at N = 3, but nothing skips under drift
+    ("N", "c", "faults"),
+    [(3, 0.05, x) for x in FAULTS[:3]] + [(12, 0.5, FAULTS[i]) for i in (0, 1, 3)],
+    ids=str,
+)
 def test_both_simulators_against_plain_numpy(name, faults, N, c, linear):
     def update(J, x, v, t):
         if name == "linear":
@@ -129,7 +132,7 @@ def test_both_simulators_against_plain_numpy(name, faults, N, c, linear):
 def test_large_n_agrees_with_theory(name, faults, linear):
     rule, teacher, t = five_rules(1.3, 0.8).get(name, linear), wp.Teacher(**faults), [1, 30]
     runs, theory = (
-        wp.simulate(rule, t, runs=30, teacher=teacher),
+        wp.simulate(rule, t, 4000, 30, teacher=teacher),
         wp.solve(rule, t, teacher=teacher),
     )
     for of in "eps_g", "l":

@@ -34,7 +34,8 @@ def number(x: Any, spec: str = "") -> str:
     elif 1e-3 <= abs(x) < 1e5:
         text = f"{x:#.3g}" if abs(x) < 999.5 else f"{float(f'{x:.3g}'):.0f}"
     else:
-        text = f"{x:.2e}".replace(".00e", "e")
+        is_round = math.isfinite(x) and math.isclose(x, float(f"{x:.0e}"))
+        text = f"{x:.0e}" if is_round else f"{x:.2e}"
     text = re.sub(r"e([-+]\d+)", lambda m: f" × 10{str(int(m[1])).translate(RAISED)}", text)
     text = re.sub(r"(?<![\d.])1 × ", "", text.removesuffix("."))
     text = re.sub("nan%?", "undefined", text).replace("inf", "∞")
