@@ -14,8 +14,9 @@ book: .venv/package
 pdf: .venv/package
 	$(BIN)/wpcore build --pdf
 
+# With two workers on two cores, BLAS's own threads would only spin.
 test: setup
-	$(BIN)/pytest -n 2 --dist worksteal
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal
 
 test-slow: setup
 	$(BIN)/pytest -n 2 --dist loadscope -m slow tests

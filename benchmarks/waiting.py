@@ -68,7 +68,7 @@ def commands() -> Iterator[Row]:
 def clones() -> Iterator[Row]:
     """Each has a new copy of the tracked files, and no cache of uv's, numba's or matplotlib's."""
     tracked = subprocess.check_output(["git", "ls-files"], cwd=ROOT, text=True).splitlines()
-    for target, goal in ("book", "≤ 180 s"), ("test", "≤ 240 s"):
+    for target, goal in ("book", "≤ 120 s"), ("test", "≤ 200 s"):
         with tempfile.TemporaryDirectory() as folder:
             for name in tracked:
                 Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
