@@ -203,6 +203,20 @@ def test_joblibs_configuration_is_obeyed():
     assert (threads_used() == {threading.get_ident()}) == (joblib.cpu_count() == 1)
 
 
+def test_a_brief_simulation_takes_no_threads_unless_it_is_told_to(monkeypatch):
+    def threads(t, **options):
+        seen = set()
+        monkeypatch.setattr(
+            "wpcore._base.progress.advance", lambda _: seen.add(threading.get_ident())
+        )
+        wp.simulate(wp.Hebb(), t, N=100, runs=4, **options)
+        return seen - {threading.get_ident()}
+
+    assert not threads(1)
+    assert threads(1, n_jobs=2)
+    assert bool(threads(1000)) == (joblib.cpu_count() > 1)
+
+
 def test_inside_a_pool_of_processes_there_is_no_warning():
     strict = {"initializer": warnings.simplefilter, "initargs": ("error", UserWarning)}
     with multiprocessing.get_context("spawn").Pool(1, **strict) as pool:

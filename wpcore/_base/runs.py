@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed
-from joblib.parallel import get_active_backend
+from joblib.parallel import ThreadingBackend, get_active_backend
 from numpy.random import SFC64, Generator, SeedSequence
 from numpy.typing import NDArray
 
@@ -26,13 +26,17 @@ def check_runs(runs: Any) -> int:
     return runs
 
 
-def workers(n_jobs: int | None, compiled: bool) -> int:
-    """Compiled runs take every core, unless `n_jobs` or joblib's configuration says otherwise."""
+def workers(n_jobs: int | None, compiled: bool, brief: bool = False) -> int:
+    """Compiled runs take every core, unless `n_jobs` or joblib's configuration says otherwise.
+
+    A `brief` job takes no threads: joblib looks for their results only every 10 ms.
+    """
+    backend, _ = get_active_backend(prefer="threads" if compiled else None)
     if n_jobs is None:
-        n_jobs = get_active_backend()[1] or (-1 if compiled else 1)
+        alone = not compiled or (brief and isinstance(backend, ThreadingBackend))
+        n_jobs = get_active_backend()[1] or (1 if alone else -1)
     accepted = "None or a whole number other than 0"
     n_jobs = int(checks.number("n_jobs", n_jobs, lambda n: n != 0 and n.is_integer(), accepted))
-    backend, _ = get_active_backend(prefer="threads" if compiled else None)
     return max(1, backend.effective_n_jobs(n_jobs))
 
 

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from wpcore._base import checks, progress
 from wpcore._base.checks import Array
-from wpcore._base.runs import Flag, check_runs, seeded_runs
+from wpcore._base.runs import Flag, check_runs, seeded_runs, workers
 from wpcore.model.inputs import EQUAL, Inputs
 from wpcore.model.rule import Region, Rule
 from wpcore.model.teacher import IDEAL, Teacher
@@ -28,6 +28,7 @@ from wpcore.numerics.theory.equations import SHORTEST
 from wpcore.numerics.theory.solver import for_theory, order_parameters
 
 MAX_DRAWS = 1e11  # between ten minutes and two hours on one core, depending on the rule
+FEW_DRAWS = 1e5  # a few milliseconds
 MAX_EXAMPLES = 1e18  # examples are counted in 64-bit integers
 MAX_VECTOR_N = 10**7  # 320 MB for each worker
 MAX_AT_ONCE = 10**8  # draws for one example, which Ctrl-C cannot interrupt
@@ -78,7 +79,7 @@ def simulate(
     and their results are correlated: give each call its own seed before you pool them.
 
     The runs share ``n_jobs`` joblib workers, which does not affect the numbers. The default is
-    what ``joblib.parallel_config`` sets, or else all cores.
+    what ``joblib.parallel_config`` sets, or else all cores, if there is work enough for them.
 
     A call that would draw more than ``max_draws`` examples is refused. An example counts once for
     each group of inputs and each random direction, or once for each component if the runs are on
@@ -95,7 +96,8 @@ def simulate(
     if not np.allclose(shares, setting.inputs.groups.share, rtol=1e-6, atol=0):
         setting = setting.but(inputs=replace(setting.inputs, shares=shares))
     ensemble, t, runs = Ensemble(setting), checks.times(t), check_runs(runs)
-    _check_work(ensemble, t, runs, max_draws)
+    draws = _checked_draws(ensemble, t, runs, max_draws)
+    n_jobs = workers(n_jobs, compiled=True, brief=draws < FEW_DRAWS)
 
     m = np.rint(N * t).astype(np.int64)
     run = partial(_one_run, (setting.step.runs or METHODS)[method], ensemble, m.tolist())
@@ -106,8 +108,8 @@ def simulate(
     return Curve(m / N, eps_g, p / l, l, rates if rates.size else None, **vars(setting))
 
 
-def _check_work(ensemble: Ensemble, t: Array, runs: int, max_draws: float) -> None:
-    """Refuse at once a simulation that would take too long, not fit, or meet a bad schedule."""
+def _checked_draws(ensemble: Ensemble, t: Array, runs: int, max_draws: float) -> float:
+    """The work. Refuses at once what would take too long, not fit, or meet a bad schedule."""
     N, t_max, on_vectors = ensemble.N, t[-1], ensemble.has_vectors
     if max_draws != math.inf:
         checks.number("max_draws", max_draws, lambda x: x >= 0, "a number of draws, or math.inf")
@@ -146,6 +148,7 @@ def _check_work(ensemble: Ensemble, t: Array, runs: int, max_draws: float) -> No
             + ". An adapted rate has no simulator whose cost is free of N"
             * has_rates
         )
+    return draws
 
 
 def _share_drawn(ensemble: Ensemble, t_max: float) -> float:
