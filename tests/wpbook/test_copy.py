@@ -70,9 +70,11 @@ def test_a_copy_has_solutions_and_a_worksheet_has_room_for_them(lesson):
     ("half", "change", "verdicts"),
     [
         ("...", "...", ["not answered", "not answered"]),
-        ("0.63", "' Smaller'", ["right", "right"]),
+        ("0.637", "' Smaller'", ["right", "right"]),
         ("[5 / 8]", "'larger'", ["right", "not yet"]),
-        ("'0.66'", "2", ["close", "give one of the words"]),
+        ("'0.638'", "2", ["close", "give one of the words"]),
+        ("0.563", "...", ["close", "not answered"]),
+        ("0.562", "...", ["not yet", "not answered"]),
         ("-0.625", "...", ["not yet", "not answered"]),
         ("float('nan')", "...", ["not yet", "not answered"]),
         ("(0, 625)", "None", ["give one number", "give one of the words"]),
