@@ -89,7 +89,7 @@ eq19:
   claim: The printed integral for WP's mean squared step, $\langle f^2\rangle$, is right.
   measure: Largest relative gap between the formula and numerical integration
   passes: [-.inf, 1.0e-9]
-  readings: We try the integral's limits as our transcription of the paper has them, and as we derive them.
+  readings: We try the integral's limits as our transcription of the paper has them, and as we derive them. Here $l$ is the student's length, $r$ its projection on the teacher, and $c$ the perturbation size.
   evidence: closed-forms#an-independent-check
   misprint: true
 
@@ -179,14 +179,14 @@ best-eta:
   claim: AWP's best learning rate $\eta$ is about 2.2.
   measure: The $\eta$ that gives the least error at a stopping time, in the theory for $c = 1$
   passes: [1.98, 2.42]
-  readings: The paper does not say when training stops, so we try five times $t$, counted in examples per weight.
+  readings: The paper does not say when training stops, so we try five stopping times $t$, counted in examples per weight.
   evidence: laws#a-finite-horizon
 
 strange:
   source: Miyoshi
   place: Section 6
   claim: AWP's error behaves strangely for perturbation sizes $c < 1$.
-  measure: The learning curve's steepest slope on logarithmic axes, or its time to halve the error, divided by that at $c = 1$; the lesser of the ratios for $c = 0.2$ and $0.5$; a measure chosen after seeing the results
+  measure: The learning curve's steepest slope on logarithmic axes, or its time to halve the error, divided by that at $c = 1$. We take the lesser of these ratios for $c = 0.2$ and $0.5$, and chose this measure after seeing the results
   passes: [1.25, .inf]
   readings: The paper does not say what is strange. We read it as a steep drop or a late start, at two learning rates.
   evidence: three-figures#what-is-strange-about-small-perturbations
@@ -219,10 +219,10 @@ best-c:
 best-c-account:
   source: Miyoshi
   place: Section 6
-  claim: A perturbation size $c$ above the best gives AWP a larger error because it approximates the gradient worse.
+  claim: A trade-off between a better gradient and rarer updates explains why AWP has a best perturbation size $c$.
   measure: The theory's error at $c = 5$, divided by that at the best of our six sizes, at $t = 10^4$; a measure chosen after seeing the results
   passes: [1.1, .inf]
-  readings: AWP's step carries the factor $\eta/2c$, where $\eta$ is the learning rate. Holding that factor tests the step's direction alone, and holding $\eta$ lets the step shrink too.
+  readings: We infer that a $c$ above the best must lose through its worse gradient, and test that. AWP's step carries the factor $\eta/2c$, where $\eta$ is the learning rate. Holding that factor fixed tests the step's direction alone, and holding $\eta$ fixed lets the step shrink too.
   evidence: three-figures#why-is-there-a-best-size
 
 almeida-eq3:
@@ -280,7 +280,7 @@ d-above:
   claim: The sign rule diverges very often if the product of its up and down factors, $ud$, is above 1.
   measure: Fraction of runs on Rosenbrock's function that diverge, at $ud = 1.1$ and $\eta_0 = 10^{-4}$
   passes: [0.5, .inf]
-  readings: The paper does not define divergence. We count the runs that blow up, or all those that never get near the minimum and so miss the threshold of success.
+  readings: The paper says only that the rule diverges very often unless $ud = 1$, so we try each side of 1. The paper does not define divergence. We count the runs that blow up, or all those that never get near the minimum and so miss the threshold of success.
   evidence: rosenbrock#must-the-two-factors-cancel
 
 d-below:
@@ -289,7 +289,7 @@ d-below:
   claim: The sign rule diverges very often if the product of its up and down factors, $ud$, is below 1.
   measure: Fraction of runs on Rosenbrock's function that diverge, at $ud = 0.9$ and $\eta_0 = 10^{-4}$
   passes: [0.5, .inf]
-  readings: The paper does not define divergence. We count the runs that blow up, or all those that never get near the minimum and so miss the threshold of success.
+  readings: The paper says only that the rule diverges very often unless $ud = 1$, so we try each side of 1. The paper does not define divergence. We count the runs that blow up, or all those that never get near the minimum and so miss the threshold of success.
   evidence: rosenbrock#must-the-two-factors-cancel
 
 skew:
@@ -346,7 +346,7 @@ sign-relapses:
   source: Almeida
   place: Section 4
   claim: In training a small network, the sign rule diverged after first converging in 13 of 15 cases.
-  measure: Fraction of trainings that diverge, against the exact 95% interval of 13 in 15. "Relapsed" means that the mean squared error met the threshold and ended above 0.1; "ever relapsed", that it was above 0.1 at any later test; and "ended high", that it ended above 0.1 in any case
+  measure: Fraction of trainings that diverge. The paper's is 0.87, and ours must lie in the exact 95% interval of 13 in 15. "Relapsed" means that the mean squared error met the threshold and ended above 0.1; "ever relapsed", that it was above 0.1 at any later test; and "ended high", that it ended above 0.1 in any case
   passes: [0.595, 0.983]
   readings: The paper does not give the number of training points or the initial step size $\eta_0$, and does not define divergence. We try every combination of our choices for these.
   evidence: mlp#was-it-13-of-15
@@ -355,7 +355,7 @@ never-diverged:
   source: Almeida
   place: Section 4
   claim: On the network, the normalized rule never diverged.
-  measure: Fraction of trainings that diverge, against the exact 95% interval of 0 in 15; a criterion set after seeing the results
+  measure: Fraction of trainings that diverge. The paper saw none in 15, which is consistent with any true fraction in the exact 95% interval of that count. We set this criterion after seeing the results
   passes: [-.inf, 0.218]
   readings: The readings are those of the claim that the sign rule diverged in 13 of 15 cases, and all have $\eta_0 \le 0.1$.
   evidence: mlp#did-the-normalized-rule-never-diverge
@@ -476,7 +476,7 @@ tuned-fixed:
 weak-threshold:
   source: Ours
   place: Network
-  claim: A plane meets the threshold that Almeida et al. set for the network.
+  claim: The threshold of success that Almeida et al. set for the network is weak, since a plane meets it.
   measure: Mean squared error of the best plane
   passes: [-.inf, 0.05]
   evidence: mlp#the-threshold-is-weak

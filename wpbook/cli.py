@@ -165,6 +165,7 @@ def _verify(options: argparse.Namespace) -> int:
         for values in jobs.values():
             values.update(seed if "seed" in values else {})
     folder = options.out and OutputFolder(options.out, "verify", report.files_of(names))
+    page = folder.path / "report.html" if folder else None
     with folder.locked() if folder else TemporaryDirectory() as scratch:
         say(f"Running {len(jobs)} of the notebooks afresh")
         product = Path(scratch, "product")
@@ -177,9 +178,11 @@ def _verify(options: argparse.Namespace) -> int:
                     (product / name).write_bytes(f"{text}\n".encode())
                 folder.publish(product)
         finally:
-            print(report.as_json(found) if options.json else report_text.as_text(found, named))
-    if folder:
-        say(f"The report is {folder.path / 'report.html'}")
+            print(
+                report.as_json(found) if options.json else report_text.as_text(found, named, page)
+            )
+    if page:
+        say(f"The report is {page}")
     if found["errors"]:
         raise Failure("\n".join(found["errors"].values()))
     if not options.update:

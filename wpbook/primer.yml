@@ -1,5 +1,6 @@
 # What a reviewer must know of each paper to read its claims in the report. `terms` and `symbols`
 # name entries of book/notation.md, which has their definitions. The titles are in CITATION.cff.
+# `repaired` is a misprint that no claim tests. `qualified_by` names findings in book/claims.yml.
 Miyoshi:
   proposes: >-
     Weight perturbation (WP) trains a classifier without a gradient, by comparing the errors of two
@@ -53,6 +54,10 @@ Almeida:
     raises the step size when successive gradients agree, and lowers it when they do not. It is
     compared with a fixed step size, and with the older sign rule, which multiplies the step size by
     an up factor or a down factor according to the gradients' signs alone.
+  repaired: >-
+    Our copy of Almeida et al. lacks a square in Rosenbrock's function, which is their first test. It
+    then has no minimum, so we restore the square. All our verdicts on that test rest on this repair.
+  qualified_by: [one-sided, tuned-fixed, weak-threshold]
   setting:
     - >-
       Each weight has its own step size $\eta$, and step $n$ lowers the weight by $\eta g_n$, where

@@ -123,6 +123,8 @@ def _explained(rows: list[verify.Row]) -> dict[str, Any]:
             terms, tables = excerpts.terms("notation"), excerpts.symbols()
             papers[source] |= {
                 "setting": ours["setting"],
+                "repaired": ours.get("repaired"),
+                "qualified_by": ours.get("qualified_by", []),
                 "terms": {term: terms[term] for term in ours["terms"]},
                 "symbols": {x: tables[k][x] for k, names in ours["symbols"].items() for x in names},
             }

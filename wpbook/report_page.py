@@ -1,5 +1,6 @@
 """The report of `wpcore verify`, as a page that holds its own pictures and needs no script."""
 
+import re
 from base64 import b64encode
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import jinja2
 from docutils.utils.math.latex2mathml import tex2mathml
 from markupsafe import Markup
 
-from wpbook import claims, excerpts, parameters, sentences
+from wpbook import claim_words, claims, excerpts, parameters, sentences
 from wpbook.sentences import Report
 
 
@@ -21,7 +22,7 @@ def as_page(report: Report, figures: Path) -> str:
         "picture": lambda x: b64encode((figures / f"{x}.png").read_bytes()).decode(),
         "settings": parameters.as_settings,
     }
-    pages.globals |= {"say": sentences, "book": excerpts}
+    pages.globals |= {"say": sentences, "claim_words": claim_words, "book": excerpts}
     pages.globals |= {"OF_A_PAPER": claims.OF_A_PAPER, "OF_OURS": claims.OF_OURS}
     return pages.get_template("report.html").render(report, report=report)
 
@@ -33,5 +34,11 @@ def with_code(text: str) -> Markup:
 
 
 def with_maths(text: str) -> Markup:
-    parts = enumerate(text.split("$"))
-    return Markup().join(Markup(tex2mathml(x)) if i % 2 else with_code(x) for i, x in parts)
+    """A formula and the punctuation after it stay on one line."""
+
+    def formula(part: str) -> Markup:
+        _, tex, after = part.split("$")
+        return Markup('<span class="formula">{}{}</span>').format(Markup(tex2mathml(tex)), after)
+
+    parts = enumerate(re.split(r"(\$[^$]+\$[.,;:)]*)", text))
+    return Markup().join(formula(x) if i % 2 else with_code(x) for i, x in parts)

@@ -2,19 +2,21 @@
 
 import textwrap
 from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
 
 from wpbook import sentences
-from wpbook.sentences import Report, plain
+from wpbook.claim_words import outcome, plain, stated, values
+from wpbook.sentences import Report
 
 WIDTH = 100
 
 
-def as_text(report: Report, named: Collection[str]) -> str:
+def as_text(report: Report, named: Collection[str], page: Path | None) -> str:
     """The summary, and the numbers of each claim in the `named` notebooks."""
-    return "\n\n".join(filter(None, _blocks(report, named)))
+    return "\n\n".join(filter(None, _blocks(report, named, page)))
 
 
-def _blocks(report: Report, named: Collection[str]) -> Iterator[str]:
+def _blocks(report: Report, named: Collection[str], page: Path | None) -> Iterator[str]:
     said = report["summary"]
     yield _wrapped(said["verdict"])
     yield _wrapped(said["about"])
@@ -24,30 +26,35 @@ def _blocks(report: Report, named: Collection[str]) -> Iterator[str]:
         f"{x['authors']} ({x['year']}), “{x['title']}”. {x['proposes']}"
         for x in report["papers"].values()
     ]
-    yield _section("The papers, whose equations we number as Eq. M8 and Eq. A5", papers)
+    yield _section(
+        "The papers (Eq. M8 is equation 8 of the first, Eq. A5 equation 5 of the second)", papers
+    )
     found = dict.fromkeys(row["computed"]["verdict"] for row in sentences.doubtful(report))
     meanings = [f"“{x.capitalize()}”: {report['verdicts'][x]}" for x in found]
     yield _section("Claims that do not simply reproduce", [x["sentence"] for x in said["doubtful"]])
     yield _section("What those verdicts mean", meanings)
+    yield _section(
+        "What else to know of the papers' tests", [x["sentence"] for x in said["cautions"]]
+    )
     rows = [x for x in report["claims"] if x["computed"] and sentences.notebook_of(x) in named]
     yield _section("The claims in the notebooks that you named", map(_claim, rows))
-    yield "With `--out DIR`, a page has each claim's numbers, the figures and all the definitions."
+    where = f"The page {page}" if page else "With `--out DIR`, a page"
+    yield f"{where} has each claim's numbers, the figures and all the definitions."
     yield _section("What was checked", said["checked"])
     yield _section("What was left out", said["left_out"])
     yield _section("What no run can show", said["limits"])
     # A terminal shows the end of a long text, so that is where the failures go.
     yield _section("What went wrong", [x["sentence"] for x in said["differences"]])
+    yield _wrapped(sentences.note_on_differences(report))
     yield _wrapped(said["verdict"])
 
 
 def _claim(row: Report) -> str:
     numbers = (
-        f"{name or 'Value'}: recomputed {new}, published {old}"
-        for name, (old, new) in sentences.values(row).items()
+        f"{name or 'Value'}: recomputed {new}, in the book {old}"
+        for name, (old, new) in values(row).items()
     )
-    return "\n".join(
-        [sentences.stated(row), plain(row["criterion"]), *numbers, sentences.outcome(row)]
-    )
+    return "\n".join([stated(row), plain(row["criterion"]), *numbers, outcome(row)])
 
 
 def _section(title: str, items: Iterable[str]) -> str:

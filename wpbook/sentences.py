@@ -5,11 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from docutils.utils.math import tex2unichar
-
 from wpbook import claims, verify
+from wpbook.claim_words import in_full, listed, origin, plain
 from wpbook.verify import Row
-from wpcore.companion.text import RAISED, with_error
 
 Report = dict[str, Any]
 
@@ -20,16 +18,21 @@ ABOUT = (
 )
 UNSEEN = (
     "We never saw the papers' original figures. A verdict on one compares our remake with what "
-    "the paper's text says of it. The published values are this book's own."
+    "the paper's text says of it."
 )
 LIMITS = [
     UNSEEN,
     "The book's code made both the published and the recomputed values. Their agreement cannot "
     "show that we read the papers rightly, or that the book's prose and derivations are right.",
-    "We chose the claims, and turned the papers' words into criteria with first results in hand. "
+    "We chose the claims, and turned the papers' words into criteria after seeing early results. "
+    "The book's map of the papers lists what we had to interpret.",
     "AI models wrote the book and its code, independently of the papers' authors.",
     "The numbers behind a figure are compared, but not how they are drawn.",
 ]
+SUMMARIES = (
+    "A series is compared through a few summaries, such as its geometric mean, so the values "
+    "quoted for one need not be in its CSV file. A range reaches 3.5 standard errors to each side."
+)
 #: What each status says of the thing that has it.
 PREDICATES = {
     "verdict changed": "has changed its verdict",
@@ -41,8 +44,6 @@ PREDICATES = {
     "false": "is false",
     "nothing to compare": "shows nothing that can be compared",
 }
-LETTERS = tex2unichar.mathalpha | tex2unichar.mathbin | tex2unichar.mathrel | tex2unichar.mathord
-LETTERS |= tex2unichar.mathopen | tex2unichar.mathclose
 
 
 def summary(report: Report) -> dict[str, Any]:
@@ -53,7 +54,8 @@ def summary(report: Report) -> dict[str, Any]:
         "recomputation": _recomputation(report),
         "papers": _tally(report),
         "differences": list(_differences(report)),
-        "doubtful": [{"claim": x["claim"], "sentence": _doubt(x)} for x in doubtful(report)],
+        "doubtful": [{"claim": x["claim"], "sentence": in_full(x)} for x in doubtful(report)],
+        "cautions": list(_cautions(report)),
         "checked": list(_checked(report)),
         "left_out": list(_left_out(report)),
         "limits": LIMITS,
@@ -80,53 +82,14 @@ def troubled(report: Report) -> set[str]:
     return {*report["errors"], *names}
 
 
-def origin(row: Row) -> str:
-    """Whose claim it is, and where it stands."""
-    who = f"{row['source']} et al." if row["source"] in claims.PAPERS else "The book"
-    return f"{who}, {row['place']}"
-
-
-def stated(row: Row) -> str:
-    return plain(f"{origin(row)}: {row['words']}")
-
-
-def outcome(row: Row) -> str:
-    """A claim's verdict, and which of its readings led to that."""
-    verdict, passed = f"Verdict: {row['computed']['verdict']}.", row["passed"]
-    met, unmet = ([f"“{x}”" for x in passed if passed[x] == side] for side in (True, False))
-    if not (met and unmet):
-        return verdict
-    if len(passed) > 5:
-        return f"{verdict} The criterion is met for {len(met)} of {len(passed)} readings."
-    return f"{verdict} The criterion is met for {_listed(met)}, but not for {_listed(unmet, 'or')}."
-
-
-def values(row: Row) -> dict[str, list[str]]:
-    """Each reading's published and recomputed value, both to the digits of the first."""
-    sides = [claims.readings(x) if x else {} for x in (row["published"], row["computed"])]
-    table = {}
-    for name in sides[0] | sides[1]:
-        pairs = [name in x and (float(x[name]["value"]), float(x[name]["error"])) for x in sides]
-        like = pairs[0] or pairs[1] or None
-        table[name] = [with_error(*pair, like=like) if pair else "none" for pair in pairs]
-    return table
-
-
-def plain(text: str) -> str:
-    """With its TeX in ordinary characters."""
-
-    def written(tex: re.Match[str]) -> str:
-        x = re.sub(r"\\(?:mathbf|mathrm|text) ?|\\,", "", tex[1]).replace(r"\langle ", r"\langle{}")
-        x = re.sub(r"\\([a-zA-Z]+)", lambda m: LETTERS.get(m[1], m[1]), x)
-        x = re.sub(r"\^(\d|\{-?\d+\})", lambda m: m[1].strip("{}").translate(RAISED), x)
-        x = re.sub(r"\^\{(.*?)\}", r"^(\1)", x)
-        return re.sub("[{}]", "", x).replace("_0", "₀").replace("-", "−")
-
-    return re.sub(r"\$(.+?)\$", written, text)
-
-
-def _doubt(row: Row) -> str:
-    return " ".join(filter(None, [stated(row), plain(row["readings"]), outcome(row)]))
+def _cautions(report: Report) -> Iterator[dict[str, Any]]:
+    """What a reader of the verdicts should know besides: a repair, or a finding of the book's."""
+    for paper in report["papers"].values():
+        if paper.get("repaired"):
+            yield {"claim": None, "sentence": paper["repaired"]}
+        for row in _measured(report):
+            if row["claim"] in paper.get("qualified_by", ()) and all(row["passed"].values()):
+                yield {"claim": row["claim"], "sentence": f"Our finding: {plain(row['words'])}"}
 
 
 def _measured(report: Report) -> list[Row]:
@@ -157,14 +120,19 @@ def _recomputation(report: Report) -> str:
     if not compared:
         return "This run cannot say, since it recomputed nothing."
     answer = "Yes" if report["ok"] else "No" if wrong else "Yes, as far as it ran"
-    loose = report["ranges_only"].keys() - report["errors"].keys()
-    return (
+    sentences = [
         f"{answer}. It agrees on {_part(compared - wrong, compared, 'result')}, which are the "
-        "numbers behind the claims, figures, tables and text, and some independent checks. "
-        f"They come from {_completed(report)}."
-    ) + (
-        " This was no exact repeat, so simulations need only agree statistically." if loose else ""
-    )
+        "numbers behind the claims, figures, tables and text, and some independent checks.",
+        f"They come from {_completed(report)}.",
+    ]
+    if report["ranges_only"].keys() - report["errors"].keys():
+        sentences.append(
+            "The seed, parameters or libraries were not all the book's, so simulations need only "
+            "agree statistically."
+        )
+    if report["commit"].endswith("-edited"):
+        sentences.append("The project's files had been edited since their last commit.")
+    return " ".join(sentences)
 
 
 def _completed(report: Report) -> str:
@@ -185,11 +153,13 @@ def _tally(report: Report) -> str:
         (misprint, "holds once a misprint is repaired", "hold once a misprint is repaired"),
         (failed, "is not reproduced", "are not reproduced"),
     ]
-    found = _listed([f"{n} {one if n == 1 else many}" for n, one, many in phrases if n])
+    found = listed([f"{n} {one if n == 1 else many}" for n, one, many in phrases if n])
     tally = f"Of the {_count(len(rows), 'claim')} of theirs that this run measured, {found}."
-    tally += "" if failed else " None fails on every reading."
+    tally += " None fails on every reading." if depends + misprint and not failed else ""
     if changed := sum(row["status"] == "verdict changed" for row in rows):
-        tally += f" The book has another verdict on {changed} of them, so this run may be at fault."
+        tally += (
+            f" The book has a different verdict on {changed} of them, so suspect this run first."
+        )
     if missed:
         return f"{tally} It left out {_count(missed, 'other')}."
     return f"{answer}. {tally}" if answer else tally
@@ -206,6 +176,11 @@ def _differences(report: Report) -> Iterator[dict[str, Any]]:
         elif row["detail"] and row["status"] != "not a number":
             sentence += f": {row['detail']}"
         yield {"claim": row.get("claim"), "sentence": f"{sentence}."}
+
+
+def note_on_differences(report: Report) -> str:
+    of_series = (re.match(r"\w+/(figure|data) ", x.get("what", "")) for x in _wrong(report))
+    return SUMMARIES if any(of_series) else ""
 
 
 def _subject(row: Row, report: Report) -> str:
@@ -281,9 +256,11 @@ def _left_out(report: Report) -> Iterator[str]:
     if left["notebooks"]:
         ours = len(left["claims"]) - len(of_papers(left["claims"]))
         yield (
-            f"It did not run {_count(len(left['notebooks']), 'notebook')}"
-            + (f", and left out {ours} of the book's own findings" if ours else "")
-            + ". `wpcore verify` checks the whole book."
+            f"This run skipped {_count(len(left['notebooks']), 'notebook')}"
+            + (f", and so left out {ours} of the book's own findings" if ours else "")
+            + ". `wpcore verify` checks the whole book. The skipped notebooks are "
+            + listed([f"`{name}`" for name in left["notebooks"]])
+            + "."
         )
     if any(re.search(r"\bseed = ", reason) for reason in report["ranges_only"].values()):
         yield (
@@ -300,7 +277,3 @@ def _part(n: int, total: int, noun: str) -> str:
     if n == total:
         return f"all {_count(total, noun)}" if n > 1 else _count(n, noun)
     return f"{n or 'none'} of the {_count(total, noun)}"
-
-
-def _listed(items: list[str], last: str = "and") -> str:
-    return f"{', '.join(items[:-1])} {last} {items[-1]}" if items[1:] else items[0]

@@ -112,7 +112,7 @@ def _differences(new: Row, old: Row, agree: Callable[[Cell, Cell], bool]) -> Ite
             continue
         for a, b in zip(map(_read, new[name]), map(_read, old[name]), strict=True):
             if a != b and (len(a) == 1 or len(b) == 1 or not agree(a, b)):
-                yield f"{which} is {_written(a)}, not {_written(b)}"
+                yield f"{which} is {_written(a)}, where the book has {_written(b)}"
 
 
 def _read(cell: Any) -> Cell:

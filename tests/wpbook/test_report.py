@@ -18,7 +18,7 @@ from llvmlite import binding
 import wpcore
 from tests.wpbook.conftest import FIGURE, snapshot, write_notebook
 from tests.wpbook.replay import replay
-from wpbook import excerpts, report, report_page, sentences
+from wpbook import claim_words, excerpts, report, report_page
 from wpbook.cli import main
 from wpbook.sources import BOOK
 from wpcore.companion.text import with_error
@@ -179,7 +179,12 @@ def test_papers_covers_all_their_claims_and_figures_and_opens_with_both_answers(
     assert {x["href"] for x in found.page.select("#doubtful a")} == {
         f"#claim-{x}" for x in doubtful
     }
-    assert found.says("is met for “misses the threshold”, but not for “blows up”", "#doubtful")
+    blown_up = stored["claims"]["d-below"]["readings"]["blows up"]["value"]
+    assert found.says(f"threshold” (1.00), but not for “blows up” ({blown_up:.3g})", "#doubtful")
+    assert found.says("To pass: at least 0.5", "#doubtful")
+    for words in "so we restore the square", "since a plane meets it", "much too large":
+        assert found.says(words, "#cautions")
+    assert "report.html has each claim's numbers" in found.terminal
     assert found.says("The paper does not name its skewed noise", "#doubtful")
     assert all(stated[key].get("readings") for key in doubtful)
 
@@ -207,16 +212,20 @@ def test_papers_covers_all_their_claims_and_figures_and_opens_with_both_answers(
 def test_a_named_notebook_with_another_seed_says_what_it_left_out(review):
     found, (_, theirs, _) = review("learning_rate", "--seed", "5"), the_book()
     others = len(theirs) - 1
-    assert found.says(
-        f"1 is reproduced. None fails on every reading. It left out {others}", "#tally"
-    )
+    assert found.says(f"1 is reproduced. It left out {others}", "#tally")
+    assert not found.json["summary"]["cautions"] and found.says("own_rule", "#scope")
     assert found.says(
         f"{others} claims and 5 figures of the papers. wpcore verify --papers", "#scope"
     )
     assert len(found.page.select("#left-out li")) == others
-    assert found.says("no exact repeat", "#agreement") and found.says("no --seed", "#scope")
+    assert found.says("only agree statistically", "#agreement") and found.says(
+        "no --seed", "#scope"
+    )
     assert not found.says("must repeat to one part", "#scope")
-    assert "agree for AWP at several learning rates η. Largest mean" in found.terminal
+    assert (
+        "agree for AWP at several learning rates η. (Miyoshi et al., Fig. 2) Largest mean"
+        in found.terminal
+    )
 
 
 def test_a_notebook_that_stops_is_not_counted_as_agreeing_or_differing(review):
@@ -242,7 +251,7 @@ def test_what_differs_reads_as_sentences_and_changes_the_tally(review):
     found = review("learning_rate", status=1, learning_rate=wrong)
     assert found.says("Failed: 12 results did not agree", "#verdict")
     assert found.says("No. It agrees on", "#agreement")
-    assert found.says("1 is not reproduced. The book has another verdict on 1 of them", "#tally")
+    assert found.says("1 is not reproduced. The book has a different verdict on 1", "#tally")
     for sentence in (
         "The result for the claim “Theory and simulation agree for AWP at several learning "
         "rates η” (Miyoshi et al., Fig. 2) has changed its verdict from “reproduced” to "
@@ -252,9 +261,17 @@ def test_what_differs_reads_as_sentences_and_changes_the_tally(review):
     ):
         assert found.says(sentence, "#differences")
     assert len(found.page.select("#differences li")) == 12
+    assert found.says("The book's verdict is “reproduced”", "#doubtful")
+    assert "geometric mean" in found.text("#differences") and "geometric mean" in found.terminal
     assert found.text("#claim-fig2 table").endswith(
         "0.5000 ± 0.1000 no Verdict reproduced not reproduced"
     )
+
+
+@pytest.mark.parametrize("commit", ["abc", "abc-edited"])
+def test_a_run_on_edited_files_says_so_at_the_top(review, monkeypatch, commit):
+    monkeypatch.setattr("wpbook.sources.commit", lambda: commit)
+    assert review("learning_rate").says("had been edited", "#agreement") == ("-" in commit)
 
 
 def test_a_pipe_that_closes_early_does_not_cost_the_report(project, monkeypatch):
@@ -271,7 +288,7 @@ def test_a_published_and_a_recomputed_value_have_the_same_digits():
     def written(old, new):
         row = {"published": {"value": old[0], "error": old[1]}}
         row["computed"] = {"value": new[0], "error": new[1]}
-        return [x.replace("\xa0", " ") for x in sentences.values(row)[""]]
+        return [x.replace("\xa0", " ") for x in claim_words.values(row)[""]]
 
     assert f"{0.0185:.3f}" != f"{0.0185 + 1e-17:.3f}"
     assert with_error(0.0185, 0.0067) == with_error(0.0185 + 1e-17, 0.0067)
@@ -285,6 +302,6 @@ def test_all_that_the_report_can_quote_is_typeset_and_free_of_markup():
     quoted = [text for table in tables for entry in table.items() for text in entry]
     page = report_page.with_maths(" ".join([*words, *quoted, *excerpts.captions().values()]))
     assert not re.findall(r"[$\\`]\S*|\{\w+\}|\*\w+\*|See \w+", page.striptags())
-    assert not re.findall(r"[$\\]\S*", sentences.plain(" ".join(words)))
-    assert sentences.plain(r"$\eta_0 \le 10^{-4}$, $t^{-1/3}$") == "η₀ ≤ 10⁻⁴, t^(−1/3)"
+    assert not re.findall(r"[$\\]\S*", claim_words.plain(" ".join(words)))
+    assert claim_words.plain(r"$\eta_0 \le 10^{-4}$, $t^{-1/3}$") == "η₀ ≤ 10⁻⁴, t^(−1/3)"
     assert excerpts.terms("notation")["Hebb's rule"].endswith("after every example.")

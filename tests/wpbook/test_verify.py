@@ -250,8 +250,8 @@ def test_the_command_publishes_and_then_fails_on_a_formula_that_has_moved(projec
     project.edit("notebooks/tiny.ipynb", "eta = 1.0", "eta = 3.0")
     out = flowing(project("verify", "--update")[0])
     assert (
-        "`length`, differs from the book by more than is allowed: the value is 240.3, not 80."
-        in out
+        "`length`, differs from the book by more than is allowed: the value is 240.3, where the "
+        "book has 80." in out
     )
     assert "the published values are not for eta = 3.0" in out
     assert "“b” (The book, a) has changed its verdict from “holds” to “does not hold”." in out
