@@ -187,6 +187,7 @@ sphinx:
     # Not in the PDF. Whole pages come last in the contents, so that both editions number alike.
     site_only: [notebooks, notebooks/*, api, "claims#ours", "cite#provenance", "three-figures#both-at-once"]
     html_context:
+      default_mode: auto
       # Chapters are staged beside notebooks/, but in the repository they lie under book/.
       edit_page_provider_name: GitHub
       edit_page_url_template: >-

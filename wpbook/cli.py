@@ -21,7 +21,7 @@ from wpcore.companion import check
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(arguments)
+    options = _parser().parse_args(_pairs_split(sys.argv[1:] if arguments is None else arguments))
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot take every letter
         sys.stdout.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as on Ctrl-C
@@ -34,6 +34,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         say("wpcore: interrupted; the output folder keeps the earlier results, or gets all the new")
         return 130
+
+
+def _pairs_split(words: Sequence[str]) -> list[str]:
+    """`-p N=100`, as `wpcore list` writes a parameter, is the same as `-p N 100`."""
+    split: list[str] = []
+    for word in words:
+        split += word.split("=", 1) if split[-1:] == ["-p"] else [word]
+    return split
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -16,6 +16,7 @@ MARKING = """\
 from wpcore.companion import mark
 
 # Put your answer in place of each ..., and run this cell. A number must be right to 2%.
+# Write it with a decimal point, and write 12% as 0.12.
 mark(
 {lines}    key="{key}",
 )"""
@@ -71,6 +72,8 @@ def _worksheet(name: str, cells: list[Cell]) -> list[Cell]:
     """In place of each solution there is room to work, and a cell that marks the answers."""
     found, sheet = exercises.find(name, cells), []
     for cell in cells:
+        if tagged(cell, "hide-cell") or tagged(cell, "hide-input"):  # folded, as on the site
+            cell["metadata"] = cell["metadata"] | {"jupyter": {"source_hidden": True}}
         sheet += [] if tagged(cell, "solution") else [cell]
         for title, exercise in found.items():
             if cell is exercise[0]:

@@ -61,9 +61,9 @@ def require_known(kind: str, name: str, known: Collection[str]) -> None:
         typed = Path(name).stem.lower()
         by_case = {x.lower(): x for x in known if abs(len(x) - len(typed)) <= 1 + len(typed) // 6}
         near = difflib.get_close_matches(typed, by_case, n=1, cutoff=0.7)
-        hint = f"did you mean {by_case[near[0]]}? " if near else ""
-        choices = f"The choices are {', '.join(known)}" if known else "it has none"
-        raise Failure(f"there is no {kind} {name!r}; {hint}{choices}")
+        hint = f"; did you mean {by_case[near[0]]}?" if near else "."
+        choices = f"The choices are {', '.join(known)}" if known else "It has none"
+        raise Failure(f"there is no {kind} {name!r}{hint} {choices}")
 
 
 def require_own_checkout() -> None:

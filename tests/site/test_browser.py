@@ -225,6 +225,17 @@ def test_the_routes_come_within_a_phones_second_screen(visit):
     assert last["y"] + last["height"] < 2 * page.viewport_size["height"]
 
 
+@pytest.mark.parametrize("words", ["input", "error time", "c"])
+def test_arriving_from_a_search_spoils_no_widget_or_formula(browser, html, words):
+    page = browser.new_page()
+    page.goto(f"{(html / 'unequal-inputs.html').as_uri()}?highlight={words}")
+    expect(page.locator("p .highlighted").first).to_be_attached()
+    page.evaluate("MathJax.startup.promise")
+    assert not page.locator(":is(style, .wpcore-widget) .highlighted").count()
+    assert page.locator(".math").count() == page.locator(".math > mjx-container").count()
+    page.close()
+
+
 def drawn(page):
     return page.locator(".wpcore-widget .panels").inner_html()
 

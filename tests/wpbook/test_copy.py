@@ -66,6 +66,20 @@ def test_a_copy_has_solutions_and_a_worksheet_has_room_for_them(lesson):
     assert "0.625" not in marks and marks.count("smaller") == 1
 
 
+def test_a_worksheet_folds_what_the_site_folds_and_a_copy_does_not(tmp_path):
+    def folded(*options):
+        out = tmp_path / str(len(options))
+        assert main(["copy", "geometry", *options, "--out", str(out)]) == 0
+        cells = nbformat.read(out / "geometry.ipynb", 4).cells
+        return " ".join(
+            x.source for x in cells if x.metadata.get("jupyter", {}).get("source_hidden")
+        )
+
+    hidden = folded("--worksheet")
+    assert "find_spec" in hidden and "def plane" in hidden and "mark(" not in hidden
+    assert not folded()
+
+
 @pytest.mark.parametrize(
     ("half", "change", "verdicts"),
     [

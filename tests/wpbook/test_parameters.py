@@ -37,6 +37,7 @@ def test_a_list(typed, etas):
     [
         ("learning_curves -p N 100.5", "N = '100.5' is not a whole number from 3"),
         ("learning_curves -p N 0", "N = '0'"),
+        ("learning_curves -p c=2 -p N=0 -p eta 1", "N = '0'"),
         ("learning_curves -p eta -1", "eta = '-1' is not a number from"),
         ("learning_curves -p eta -1e-3", "eta = '-1e-3'"),
         ("learning_curves -p c 0", "c = '0'"),
@@ -63,7 +64,7 @@ def test_a_refusal_is_one_line_and_writes_nothing(arguments, words, capsys, tmp_
 
 @pytest.mark.parametrize("name", ["data", "delta", "path", "size"])
 def test_no_guess_is_far_fetched(name):
-    with pytest.raises(Failure, match=f"{name}'; The choices are eta, c"):
+    with pytest.raises(Failure, match=f"{name}'. The choices are eta, c"):
         resolve("real_data", {name: "x.csv"})
 
 

@@ -35,7 +35,9 @@ def _verdict(given: Any, right: float | str) -> str:
     if isinstance(right, str):
         if not isinstance(given, str):
             return "give one of the words offered, in quotation marks."
-        return "right." if given.strip().casefold() == right.casefold() else "not yet."
+        if given.strip().casefold() == right.casefold():
+            return "right."
+        return "not yet, or not spelt as one of the words offered."
     try:
         gap = abs(np.asarray(given, float).item() - right)
     except (TypeError, ValueError):
