@@ -274,7 +274,8 @@ def test_update_refuses_what_is_broken_and_an_installed_copy(project, monkeypatc
 def test_a_wrong_formula_of_the_real_book_fails_verify(tmp_path, start):
     for name in "wpcore", "wpbook", "book", "notebooks":
         shutil.copytree(sources.ROOT / name, tmp_path / name)
-    shutil.copy(sources.ROOT / "_toc.yml", tmp_path)
+    for name in "_toc.yml", "CITATION.cff":
+        shutil.copy(sources.ROOT / name, tmp_path)
     (printed,) = tmp_path.glob("wpcore/*/printed.py")
     text = printed.read_text(encoding="utf-8")
     printed.write_text(text.replace("** 1.5 + R * fu", "** 1.5 - R * fu"), encoding="utf-8")
